@@ -1,0 +1,1 @@
+"""Makes a model file ready for a platform."""

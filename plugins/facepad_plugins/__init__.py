@@ -1,0 +1,1 @@
+"""The built-in plugins. They use `facepad.plugin` and entry points, like any others."""

@@ -1,0 +1,1 @@
+"""Camera frames, and the readers that make them from files."""

@@ -1,0 +1,88 @@
+"""Finds the one face to judge: from the detector, from given points, or from the last frame."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from facepad.graph.compose import branch, select
+from facepad.graph.faces import Face
+from facepad.graph.sampler import Sampler
+from facepad.graph.stages import Named
+from facepad.graph.tensor import Tensor, concat, const, is_finite, length, op, where
+from facepad.interfaces.stages import Detector
+
+RIVAL_WIDTH = 0.5
+"""A second face at least this share of the largest one's width leaves it unclear who is being checked."""
+
+# A typical face, from the midpoint of its eyes, in units of the distance between them: across, then down.
+_TYPICAL_POINTS = np.array([[-0.5, 0], [0.5, 0], [0, 0.68], [-0.41, 1.1], [0.41, 1.1]])
+_TYPICAL_CENTER, _TYPICAL_SIDE = np.array([[0, 0.52]]), 2.6
+_NO_LANDMARKS = np.zeros((0, 3), np.float32)
+
+
+class Lead(NamedTuple):
+    """Where a face is thought to be, before the detector's closer look."""
+
+    box: Tensor
+    points: Tensor
+    confidence: Tensor
+    has_rival: Tensor
+
+
+class Located(NamedTuple):
+    found: Tensor
+    face: Face
+    has_rival: Tensor
+
+
+def locate(
+    detector: Named[Detector],
+    frame: Sampler,
+    frame_is_sound: Tensor,
+    given_points: Tensor,
+    tracked: tuple[Tensor, Lead] | None = None,
+) -> Located:
+    """`tracked` says whether to skip the detector, and gives the last frame's face for that case."""
+    count = length(given_points)
+    is_given = count > 0
+    lead = _detect(detector, frame)
+    if tracked:
+        lead = branch(*tracked, lead)
+    lead = branch(frame_is_sound, branch(is_given, _from_points(given_points, count), lead))
+    rough = Face(lead.box, lead.confidence, lead.points, const(_NO_LANDMARKS))
+    return branch(lead.confidence >= 0.5, _refine(detector, frame, rough, is_given, lead.has_rival))
+
+
+def _detect(detector: Named[Detector], frame: Sampler) -> Lead:
+    boxes, confidences, points = detector.build(detector.stage.detect, frame)
+    # Two empty rows ensure that there is a largest face, and a second.
+    boxes = concat([detector.expect("boxes", boxes, ("N", 4)), np.zeros((2, 4))])
+    confidences = concat([detector.expect("confidences", confidences, ("N",)), np.zeros(2)])
+    points = concat([detector.expect("points", points, ("N", 5, 2)), np.zeros((2, 5, 2))])
+    widths = boxes[:, 2]
+    widths, order = op.top_k(where((confidences >= 0.5) & (widths > 0), widths, 0), np.array([2]))
+    largest, second, chosen = widths[0], widths[1], order[0]
+    return Lead(boxes[chosen], points[chosen], where(largest > 0, confidences[chosen], 0), second >= largest * RIVAL_WIDTH)
+
+
+def _from_points(given: Tensor, count: Tensor) -> Lead:
+    padded = concat([given, np.zeros((5, 2))])[:5].reshape(5, 2)
+    middle, across = padded[:2].mean(0), padded[1] - padded[0]
+    axes = across[[[0, 1], [1, 0]]] * [[1, 1], [-1, 1]]
+    points = where(count.equals(5), padded, _TYPICAL_POINTS @ axes + middle)
+    size = across.norm() * [_TYPICAL_SIDE, _TYPICAL_SIDE]
+    box = concat([(_TYPICAL_CENTER @ axes)[0] + middle - size * 0.5, size])
+    is_usable = (count.equals(2) | count.equals(5)) & is_finite(padded) & (size[0] >= 1)
+    return Lead(box, points, is_usable.astype(np.float32), const(False))
+
+
+def _refine(detector: Named[Detector], frame: Sampler, rough: Face, is_given: Tensor, has_rival: Tensor) -> Located:
+    face = rough
+    if detector.stage.can_track:
+        face = detector.build(detector.stage.refine, frame, rough)
+        for (name, part), shape in zip(face._asdict().items(), [(4,), (), (5, 2), ("L", 3)], strict=True):
+            detector.expect(f"the face's {name}", part, shape)
+    is_face = (face.confidence >= 0.5) & is_finite(concat([face.box, face.points.reshape(-1)]))
+    # Given points always get a score, as protocols need; without confidence they still get no verdict.
+    face = select(is_given, face._replace(box=where(is_face, face.box, rough.box), points=rough.points), face)
+    return Located(is_face | is_given, face, has_rival)

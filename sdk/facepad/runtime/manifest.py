@@ -1,0 +1,68 @@
+"""What a model file says about itself, and the checksum that closes it."""
+
+import dataclasses
+import hashlib
+import json
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from facepad.codes import Action, Reason, Setting, Verdict
+from facepad.errors import ModelError
+
+FORMAT_VERSION = 1
+CHECKSUM_KEY, CHECKSUM_LENGTH = "facepad.sha256", 64
+MAX_MODEL_BYTES = 2**30
+
+
+@dataclass(frozen=True)
+class Manifest:
+    stages: list[dict[str, Any]]
+    """Each has `kind`, `name`, `distribution`, `version`, `options` and `weights`."""
+    thresholds: dict[str, Any]
+    """`live`, `attack` and `method`."""
+    matcher: dict[str, Any] | None = None
+    """`id` (templates fit only a matcher with the same one), `template_bytes`, `threshold` and `method`."""
+    training: dict[str, Any] | None = None
+    format_version: int = FORMAT_VERSION
+    codes: dict[str, list[str]] = field(
+        default_factory=lambda: {
+            "verdicts": list(Verdict),
+            "reasons": list(Reason),
+            "actions": list(Action),
+            "settings": list(Setting),
+        }
+    )
+
+    @property
+    def template_bytes(self) -> int:
+        return self.matcher["template_bytes"] if self.matcher else 0
+
+    def to_json(self) -> str:
+        return json.dumps(dataclasses.asdict(self), indent=2, default=str)
+
+    def to_metadata(self) -> dict[str, str]:
+        """The manifest, and again as plain text what a host with no JSON parser needs."""
+        return {
+            "facepad.manifest": self.to_json(),
+            "facepad.format": str(self.format_version),
+            "facepad.matcher": self.matcher["id"] if self.matcher else "",
+            "facepad.template_bytes": str(self.template_bytes),
+        } | {f"facepad.{kind}": ",".join(names) for kind, names in self.codes.items()}
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        try:
+            fields = json.loads(text)
+            if fields["format_version"] > FORMAT_VERSION:
+                raise ModelError(
+                    f"it has format {fields['format_version']}, and this facepad reads up to {FORMAT_VERSION}; "
+                    "upgrade facepad"
+                )
+            return cls(**{part.name: fields[part.name] for part in dataclasses.fields(cls)})
+        except (ValueError, KeyError, TypeError) as error:
+            raise ModelError("its manifest is damaged; build it again") from error
+
+
+def checksum(content: bytes) -> bytes:
+    """What a model file must end with: the SHA-256, in hexadecimal, of all that comes before."""
+    return hashlib.sha256(memoryview(content)[:-CHECKSUM_LENGTH]).hexdigest().encode()

@@ -1,0 +1,90 @@
+"""A loaded model file."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from numpy.typing import ArrayLike
+
+from facepad.errors import InputError, ModelError
+from facepad.files import PathLike, write_atomically
+from facepad.frames.frame import Frame
+from facepad.runtime import inputs
+from facepad.runtime.default_model import default_model_path
+from facepad.runtime.engine import Engine
+from facepad.runtime.manifest import CHECKSUM_KEY, CHECKSUM_LENGTH, MAX_MODEL_BYTES, Manifest, checksum
+from facepad.runtime.results import Result
+
+
+class Pipeline:
+    """Load it once and keep it. It is safe to share between threads."""
+
+    def __init__(self, content: bytes, *, threads: int = 1, name: str = "the model") -> None:
+        """`content` is a model file's bytes."""
+        try:
+            if not content.endswith(checksum(content)):
+                is_ours = CHECKSUM_KEY.encode() in content[-2 * CHECKSUM_LENGTH :]
+                problem = "it is damaged" if is_ours else "it is damaged, cut short or not a facepad model file"
+                raise ModelError(f"{problem}; copy it again, or make one with `facepad build`")
+            self.engine = Engine(content, threads=threads)
+            self.manifest = Manifest.from_json(self.engine.metadata.get("facepad.manifest", ""))
+        except ModelError as error:
+            raise ModelError(f"Cannot load {name}: {str(error).rstrip('.')}.") from error
+        self.content = content
+
+    @classmethod
+    def load(cls, path: PathLike | None = None, *, threads: int = 1) -> Self:
+        """A model file, or the built-in model, which is built on first use. `threads` work on each frame."""
+        file = default_model_path() if path is None else Path(path)
+        try:
+            if file.stat().st_size > MAX_MODEL_BYTES:
+                raise ModelError(f"Cannot load {file}: it is over the limit of 1 GiB for a model file.")
+            return cls(file.read_bytes(), threads=threads, name=str(file))
+        except OSError as error:
+            raise ModelError(f"Cannot load {file}: {error.strerror}.") from error
+
+    def save(self, path: PathLike) -> None:
+        write_atomically(path, self.content)
+
+    @cached_property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()
+
+    def check(
+        self,
+        source: Frame | PathLike,
+        *,
+        points: ArrayLike | None = None,
+        templates: Sequence[bytes] = (),
+        enroll: bool = False,
+        ignore_quality: bool = False,
+    ) -> Result:
+        """Judge one picture.
+
+        `points` (the two eyes, or all five) stand in for the detector. With `templates`, the verdict is live only
+        if the face also matches one of them. `enroll` asks for the face's template. `ignore_quality` is for
+        evaluation protocols, never for an app.
+        """
+        frame = as_frame(source)
+        feed = inputs.frame_inputs(frame, points)
+        if enroll or ignore_quality:
+            feed["settings"] = inputs.settings(enroll=enroll, ignore_quality=ignore_quality)
+        if templates:
+            feed["templates"] = inputs.template_rows(templates, self.manifest.template_bytes)
+        return Result.from_outputs(self.engine.run(feed), frame.scale)
+
+
+def as_frame(source: Frame | PathLike) -> Frame:
+    if isinstance(source, Frame):
+        return source
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(
+            f"Expected a path or a Frame, not {type(source).__name__}: an array does not say its channel order, "
+            "so wrap it with Frame.from_bgr (OpenCV) or Frame.from_rgb."
+        )
+    from facepad.frames.pictures import read_picture  # camera apps never load Pillow
+
+    return read_picture(source)

@@ -1,0 +1,50 @@
+import hashlib
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from facepad.errors import WeightsError
+from facepad.files import cache_folder, write_atomically
+
+OFFLINE_FOLDER = "FACEPAD_WEIGHTS"
+"""An environment variable: a folder in which weights are looked for first."""
+
+
+@dataclass(frozen=True)
+class Weights:
+    file_name: str
+    sha256: str
+    origin: str
+    licence: str
+    source: Callable[[], bytes] | Path
+    """What downloads the file, or its place inside the plugin's own package."""
+
+    def path(self) -> Path:
+        """Where the file is, or will be once it has been fetched."""
+        if isinstance(self.source, Path):
+            return self.source
+        folder = os.environ.get(OFFLINE_FOLDER)
+        if folder and (offline := Path(folder, self.file_name)).exists():
+            return offline
+        return cache_folder() / "weights" / self.sha256[:16] / self.file_name
+
+    def read(self) -> bytes:
+        """The file's content, fetched if need be. It is never returned unless its hash matches."""
+        path = self.path()
+        if isinstance(self.source, Path) or path.exists():
+            return self._checked(path.read_bytes(), f"delete {path} and fetch it again with `facepad weights fetch`")
+        try:
+            downloaded = self.source()
+        except OSError as error:
+            raise WeightsError(
+                f"Cannot download {self.file_name} from {self.origin} ({error}); check the network, or run "
+                f"`facepad weights fetch --dir DIR` on a connected machine and set {OFFLINE_FOLDER} to a copy of DIR."
+            ) from error
+        write_atomically(path, self._checked(downloaded, "the download was damaged or altered, so try again"))
+        return downloaded
+
+    def _checked(self, content: bytes, way_out: str) -> bytes:
+        if hashlib.sha256(content).hexdigest() != self.sha256:
+            raise WeightsError(f"The weights file {self.file_name} has the wrong SHA-256: {way_out}.")
+        return content
