@@ -1,0 +1,52 @@
+"""facepad's own network, and the default. docs/model-card.md describes it; plugins/recipes/padnet makes it."""
+
+from pathlib import Path
+
+import onnx
+
+from facepad.plugin import (
+    Face,
+    Feature,
+    Region,
+    RegisterStage,
+    Sampler,
+    Tensor,
+    Thresholds,
+    Weights,
+    hookimpl,
+    maximum,
+    minimum,
+    network,
+    op,
+)
+
+SIDE = 112
+CROP_SCALE = 4.0
+_SHA256 = "bd473a10849084851d1df39ac22124c8f067b0a5e276849a941c0093509f79e5"
+_FILE = Path(__file__).with_name("padnet.onnx")
+
+
+class PadNet(Feature):
+    """A small network that sees the face and what surrounds it: 128 learnt numbers, then its logit of live."""
+
+    weights = (Weights(_FILE.name, _SHA256, "facepad's own recipe", "Apache-2.0", _FILE),)
+    thresholds = Thresholds(0.6, 0.3, "Either side of the network's own boundary; not calibrated.")
+
+    def crop(self, frame: Sampler, face: Face) -> Tensor:
+        """(1, 3, SIDE, SIDE). Each side stops at the frame's and slides inside it: padding would look like a bezel."""
+        grown = Region.around(face.box, CROP_SCALE)
+        size = minimum(grown.size, frame.size)
+        center = minimum(maximum(grown.center, size * 0.5), frame.size - size * 0.5)
+        return frame.crop(Region(center, size), SIDE, supersample=2)
+
+    def describe(self, crop: Tensor) -> Tensor:
+        [vector] = network(onnx.load_from_string(self.weights[0].read()), crop)
+        return vector.reshape(-1)
+
+    def own_score(self, vector: Tensor) -> Tensor:
+        return op.sigmoid(vector[-1])
+
+
+@hookimpl
+def facepad_stages(register: RegisterStage) -> None:
+    register("padnet", PadNet, api_version=1)
