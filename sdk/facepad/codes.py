@@ -44,6 +44,7 @@ class Reason(Code):
     OPEN_MOUTH = auto()
     LOOK_STRAIGHT = auto()
     CHALLENGE_FAILED = auto()
+    ENDED_EARLY = auto()
 
 
 class Action(Code):

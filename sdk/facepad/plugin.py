@@ -3,6 +3,7 @@
 from facepad.errors import InputError, PluginError
 from facepad.graph.compose import argument, branch, network, scan_while, to_model
 from facepad.graph.faces import POINT_NAMES, Detections, Face
+from facepad.graph.gestures import GESTURE_LANDMARKS
 from facepad.graph.sampler import Region, Sampler
 from facepad.graph.tensor import Tensor, concat, const, length, maximum, minimum, op, stack, where
 from facepad.interfaces.estimators import EstimatorClassifier
@@ -13,6 +14,7 @@ from facepad.interfaces.stages import Booleans, Classifier, Detector, Feature, F
 from facepad.weights import Weights, from_url, from_wheel
 
 __all__ = [
+    "GESTURE_LANDMARKS",
     "POINT_NAMES",
     "Booleans",
     "Choice",

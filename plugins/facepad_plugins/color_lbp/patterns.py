@@ -21,7 +21,9 @@ def uniform_histograms(planes: Tensor) -> Tensor:
         return flat[:, start : start + span]
 
     center = shifted(0, 0)
-    rise = {(down, right): shifted(down, right) - center for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right}
+    rise = {
+        (down, right): shifted(down, right) - center for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right
+    }
     codes = None
     for bit, (down, right) in enumerate([(0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1), (1, 0), (1, 1)]):
         difference = rise[down, right]

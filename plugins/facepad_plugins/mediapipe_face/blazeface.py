@@ -67,11 +67,11 @@ def _merge(shapes: Tensor, confidences: Tensor) -> tuple[Tensor, Tensor]:
     low, high = shapes[:, 0] - half, shapes[:, 0] + half
     limits = (np.array([MAX_FACES]), np.array([SAME_FACE_OVERLAP], np.float32), np.array([0.5], np.float32))
     kept = op.non_max_suppression(concat([low, high], 1)[None], confidences[None, None], *limits)
-    # The first candidate is always added, with no confidence, so that no tensor below is empty.
+    # The first candidate is always added, with no confidence, so that no tensor is empty.
     kept = concat([[0], kept.reshape(-1, 3)[:, 2]])
     shared = (minimum(high[kept][:, None], high) - maximum(low[kept][:, None], low)).clip(0)
     overlap, areas = shared[..., 0] * shared[..., 1], half[:, 0] * half[:, 1] * 4
     is_same = overlap > (areas[kept][:, None] + areas - overlap) * SAME_FACE_OVERLAP
     weights = (is_same & (confidences > 0.5)).astype(np.float32) * confidences
     merged = (weights @ shapes.reshape(-1, 16)) / weights.sum(1, keepdims=True).clip(1e-6)
-    return merged.reshape(-1, 8, 2)[1:], confidences[kept][1:]
+    return merged.reshape(-1, 8, 2), concat([[0], confidences[kept][1:]])

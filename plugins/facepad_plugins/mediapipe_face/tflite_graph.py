@@ -1,5 +1,10 @@
-"""Turns the few TensorFlow Lite operators that MediaPipe's face networks use into graph nodes."""
+"""Turns the few TensorFlow Lite operators that MediaPipe's face networks use into graph nodes.
 
+ONNX Runtime is fastest while a network stays in its blocked memory layout. So channels are padded with zeros to
+whole blocks, and the operators that would leave that layout are written as convolutions.
+"""
+
+import math
 from typing import Any
 
 import numpy as np
@@ -7,7 +12,12 @@ import tflite
 
 from facepad.plugin import Tensor, concat, const, op
 
-_TYPES = {tflite.TensorType.FLOAT32: np.float32, tflite.TensorType.FLOAT16: np.float16, tflite.TensorType.INT32: np.int32}
+_BLOCK = 16
+_TYPES = {
+    tflite.TensorType.FLOAT32: np.float32,
+    tflite.TensorType.FLOAT16: np.float16,
+    tflite.TensorType.INT32: np.int32,
+}
 
 
 def run_tflite(content: bytes, image: Tensor) -> list[Tensor]:
@@ -24,33 +34,38 @@ def run_tflite(content: bytes, image: Tensor) -> list[Tensor]:
         name = tflite.opcode2name(model.OperatorCodes(operator.OpcodeIndex()).BuiltinCode())
         shape = graph.Tensors(operator.Outputs(0)).ShapeAsNumpy()
         values[operator.Outputs(0)] = _apply(name, operator, [values[i] for i in operator.InputsAsNumpy()], shape)
-    return [values[index] for index in graph.OutputsAsNumpy()]
+    return [
+        values[i][:, : graph.Tensors(i).Shape(3)] if len(values[i].shape) == 4 else values[i]
+        for i in graph.OutputsAsNumpy()
+    ]
 
 
 def _apply(name: str, operator: Any, inputs: list[Any], output_shape: Any) -> Any:
-    x = inputs[0]
+    x, channels = inputs[0], -(-int(output_shape[-1]) // _BLOCK) * _BLOCK
     match name:
         case "DEQUANTIZE":
             return x  # kept as float16 in the file; see _weight
         case "CONV_2D":
-            return _convolve(x, inputs[1].transpose(0, 3, 1, 2), inputs[2], _options(operator, tflite.Conv2DOptions))
+            kernel = _padded(inputs[1].transpose(0, 3, 1, 2), channels, x.shape[1])
+            return _convolve(x, kernel, inputs[2], _options(operator, tflite.Conv2DOptions))
         case "DEPTHWISE_CONV_2D":
-            options = _options(operator, tflite.DepthwiseConv2DOptions)
-            return _convolve(x, inputs[1].transpose(3, 0, 1, 2), inputs[2], options)
+            kernel = _padded(inputs[1].transpose(3, 0, 1, 2), channels)
+            return _convolve(x, kernel, inputs[2], _options(operator, tflite.DepthwiseConv2DOptions))
         case "ADD":
             return x + inputs[1]
         case "RELU":
             return op.relu(x)
         case "PRELU":
-            return _prelu(x, inputs[1].astype(np.float32).reshape(-1))
+            return _prelu(x, _padded(inputs[1].astype(np.float32).reshape(-1), channels))
         case "PAD":
-            return _pad_channels(x, int(output_shape[-1]))
+            return x if x.shape[1] == channels else op.conv(x, np.eye(channels, x.shape[1])[..., None, None])
         case "MAX_POOL_2D":
             options = _options(operator, tflite.Pool2DOptions)
             kernel = [options.FilterHeight(), options.FilterWidth()]
             return op.max_pool(x, kernel_shape=kernel, **_window(x, kernel, options))[0]
         case "RESHAPE":
-            return x.transpose(0, 2, 3, 1).reshape(*output_shape)
+            used = math.prod(output_shape) // math.prod(x.shape[2:])
+            return x[:, :used].transpose(0, 2, 3, 1).reshape(*output_shape)
         case "CONCATENATION":
             return concat(inputs, _options(operator, tflite.ConcatenationOptions).Axis())
     raise NotImplementedError(f"the TensorFlow Lite operator {name}")
@@ -77,6 +92,7 @@ def _window(x: Tensor, kernel: Any, options: Any) -> dict[str, list[int]]:
 
 def _convolve(x: Tensor, kernel: Any, bias: Any, options: Any) -> Tensor:
     groups = x.shape[1] // kernel.shape[1]
+    bias = _padded(bias, len(kernel))
     return op.conv(x, _weight(kernel), _weight(bias), group=groups, **_window(x, kernel.shape[2:], options))
 
 
@@ -85,9 +101,10 @@ def _scale_channels(x: Tensor, factors: Any) -> Tensor:
 
 
 def _prelu(x: Tensor, slopes: Any) -> Tensor:
-    """As convolutions and a Relu, which stay in ONNX Runtime's blocked memory layout: three times faster overall."""
-    return _scale_channels(x, slopes) + _scale_channels(op.relu(x), 1 - slopes)
+    return _scale_channels(op.relu(_scale_channels(x, -np.ones_like(slopes))), 1 - slopes) + x
 
 
-def _pad_channels(x: Tensor, channels: int) -> Tensor:
-    return op.pad(x, np.array([0, 0, 0, 0, 0, channels - x.shape[1], 0, 0]))
+def _padded(array: Any, *sizes: int) -> Any:
+    """With zeros added to its first axes."""
+    growth = [size - have for size, have in zip(sizes, array.shape, strict=False)]
+    return np.pad(array, [(0, extra) for extra in growth] + [(0, 0)] * (array.ndim - len(sizes)))

@@ -84,7 +84,17 @@ def argument(dtype: DTypeLike, *shape: int | str | None) -> Tensor:
 def to_model(inputs: Mapping[str, Tensor], outputs: Mapping[str, Tensor]) -> onnx.ModelProto:
     model = spox.build({name: t.var for name, t in inputs.items()}, {name: t.var for name, t in outputs.items()})
     model.ir_version = IR_VERSION
+    _drop_unused_pool_indices(model.graph)
     return model
+
+
+def _drop_unused_pool_indices(graph: onnx.GraphProto) -> None:
+    """Spox always asks MaxPool for its indices, which makes it fifty times slower."""
+    nodes = list(all_nodes(graph))
+    used = {name for node in nodes for name in node.input}
+    for node in nodes:
+        if node.op_type == "MaxPool" and not used.intersection(node.output[1:]):
+            del node.output[1:]
 
 
 def isolated(label: str, function: Callable[..., Tree], *inputs: Any) -> Tree:

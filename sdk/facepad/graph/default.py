@@ -3,15 +3,11 @@
 import sys
 
 from facepad.errors import FacepadError
-from facepad.files import write_atomically
-from facepad.graph.join import join
-from facepad.graph.stages import Stages
-from facepad.interfaces.registry import Registry
+from facepad.graph.join import build
 
 if __name__ == "__main__":
     try:
-        registry = Registry()
-        write_atomically(sys.argv[1], join(Stages.create(registry.recipe(), registry)))
+        build().save(sys.argv[1])
     except FacepadError as error:
         sys.stdout.buffer.write(str(error).encode(errors="replace"))
         sys.exit(1)

@@ -62,7 +62,9 @@ def _detect(detector: Named[Detector], frame: Sampler) -> Lead:
     widths = boxes[:, 2]
     widths, order = op.top_k(where((confidences >= 0.5) & (widths > 0), widths, 0), np.array([2]))
     largest, second, chosen = widths[0], widths[1], order[0]
-    return Lead(boxes[chosen], points[chosen], where(largest > 0, confidences[chosen], 0), second >= largest * RIVAL_WIDTH)
+    return Lead(
+        boxes[chosen], points[chosen], where(largest > 0, confidences[chosen], 0), second >= largest * RIVAL_WIDTH
+    )
 
 
 def _from_points(given: Tensor, count: Tensor) -> Lead:

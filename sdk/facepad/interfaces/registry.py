@@ -5,11 +5,13 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pluggy
 
 from facepad.errors import PluginError
+from facepad.files import PathLike
 from facepad.interfaces import hooks
 from facepad.interfaces.recipe import Choice, Recipe
 
@@ -66,8 +68,13 @@ class Registry:
         known = ", ".join(sorted(entry.name for entry in self._entries if entry.kind in kinds)) or "none"
         raise PluginError(f"There is no {' or '.join(kinds)} named {name!r}; installed: {known}.")
 
-    def recipe(self, name: str = "default") -> Recipe:
-        return self.find(name, "recipe").value
+    def recipe(self, source: Recipe | PathLike | None = None) -> Recipe:
+        """A named recipe, or the default one as a TOML file changes it."""
+        if isinstance(source, Recipe):
+            return source
+        if source is not None and (Path(source).suffix or Path(source).is_file()):
+            return self.recipe().changed_by_file(source)
+        return self.find(str(source or "default"), "recipe").value
 
     def create(self, kind: str, choice: Choice | str) -> Any:
         """A new stage, with its options validated and converted to their declared types."""

@@ -12,11 +12,13 @@ from numpy.typing import ArrayLike
 from facepad.errors import InputError, ModelError
 from facepad.files import PathLike, write_atomically
 from facepad.frames.frame import Frame
+from facepad.frames.videos import read_video
 from facepad.runtime import inputs
 from facepad.runtime.default_model import default_model_path
 from facepad.runtime.engine import Engine
 from facepad.runtime.manifest import CHECKSUM_KEY, CHECKSUM_LENGTH, MAX_MODEL_BYTES, Manifest, checksum
 from facepad.runtime.results import Result
+from facepad.runtime.session import Challenge, Session, session_settings
 
 
 class Pipeline:
@@ -58,7 +60,7 @@ class Pipeline:
         source: Frame | PathLike,
         *,
         points: ArrayLike | None = None,
-        templates: Sequence[bytes] = (),
+        templates: Sequence[bytes] | None = None,
         enroll: bool = False,
         ignore_quality: bool = False,
     ) -> Result:
@@ -72,9 +74,37 @@ class Pipeline:
         feed = inputs.frame_inputs(frame, points)
         if enroll or ignore_quality:
             feed["settings"] = inputs.settings(enroll=enroll, ignore_quality=ignore_quality)
-        if templates:
+        if templates is not None:
             feed["templates"] = inputs.template_rows(templates, self.manifest.template_bytes)
         return Result.from_outputs(self.engine.run(feed), frame.scale)
+
+    def session(
+        self,
+        *,
+        challenge: Challenge | int = 0,
+        template: bytes | Sequence[bytes] | None = None,
+        timeout_ms: float | None = None,
+        strictness: float = 0,
+        enroll: bool = False,
+    ) -> Session:
+        """Start one attempt on a camera's frames.
+
+        `challenge` is True, a number of actions, or a `Challenge`. With a `template` (or several of one person), it
+        ends live only if the face also matches. The time-out is by default 10 s plus the actions' limits.
+        `strictness` 1 asks for twice the evidence, 2 for three times. With `enroll`, a live result has the best
+        frame's template.
+        """
+        templates = [template] if isinstance(template, bytes) else template
+        rows = inputs.template_rows(templates, self.manifest.template_bytes)
+        return Session(self.engine, session_settings(challenge, timeout_ms, strictness, enroll), rows)
+
+    def check_video(self, path: PathLike, session: Session | None = None) -> Result:
+        """The verdict of a session on a video file, which is decoded only as far as that needs."""
+        session = session or self.session()
+        for frame, timestamp_ms in read_video(path):
+            if session.update(frame, timestamp_ms).final:
+                break
+        return session.finish()
 
 
 def as_frame(source: Frame | PathLike) -> Frame:

@@ -1,0 +1,3 @@
+from facepad.cli import main
+
+main()

@@ -1,0 +1,17 @@
+from facepad.cli import options
+from facepad.cli.output import say
+
+
+def run(
+    output: options.OutputFile,
+    recipe: options.RecipeSource = None,
+    detector: options.DetectorChoice = None,
+    feature: options.FeatureChoices = None,
+    matcher: options.MatcherChoice = None,
+) -> None:
+    """Join stages that need no training into a model file."""
+    from facepad.graph.join import build
+
+    model = build(recipe, detector=detector, features=feature, matcher=matcher)
+    model.save(output)
+    say(f"Wrote {output} ({len(model.content) / 1e6:.1f} MB).")

@@ -1,0 +1,17 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+_STAGE = "NAME[:OPTION=VALUE,...]"
+
+Model = Annotated[Path | None, Option("--model", help="A model file. The default is the built-in model.")]
+AsJson = Annotated[bool, Option("--json", help="Print only JSON on standard output.")]
+OutputFile = Annotated[Path, Option("--output", "-o", help="The model file to write.")]
+RecipeSource = Annotated[str | None, Option("--recipe", help="A TOML file, or a named recipe, that gives the stages.")]
+DetectorChoice = Annotated[str | None, Option("--detector", metavar=_STAGE, help="The face detector.")]
+FeatureChoices = Annotated[list[str] | None, Option("--feature", metavar=_STAGE, help="A feature; repeat to join.")]
+ClassifierChoice = Annotated[str | None, Option("--classifier", metavar=_STAGE, help="The classifier.")]
+MatcherChoice = Annotated[str | None, Option("--matcher", metavar=_STAGE, help="The face matcher, or none.")]

@@ -1,0 +1,80 @@
+"""Joins stages into one model file."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from facepad.codes import Setting
+from facepad.files import PathLike
+from facepad.graph import session
+from facepad.graph.compose import argument, branch, to_model
+from facepad.graph.inputs import Inputs
+from facepad.graph.judge import judge, verdict_of
+from facepad.graph.locate import locate
+from facepad.graph.model_file import THRESHOLDS, serialize
+from facepad.graph.stages import Stages, identity
+from facepad.graph.tensor import stack
+from facepad.interfaces.recipe import Recipe, Written
+from facepad.interfaces.registry import Registry
+from facepad.interfaces.stages import Thresholds
+from facepad.runtime.manifest import Manifest
+from facepad.runtime.pipeline import Pipeline
+
+
+def build(
+    recipe: Recipe | PathLike | None = None,
+    *,
+    detector: Written | None = None,
+    features: Sequence[Written] | None = None,
+    matcher: Written | None = None,
+    registry: Registry | None = None,
+) -> Pipeline:
+    """A model from stages that need no training: those of `recipe`, except the ones that are given."""
+    registry = registry or Registry()
+    chosen = registry.recipe(recipe).changed(detector, features, matcher=matcher)
+    return Pipeline(join(Stages.create(chosen, registry)))
+
+
+def join(stages: Stages, thresholds: Thresholds | None = None, training: dict[str, Any] | None = None) -> bytes:
+    """The model file's bytes. Trained stages come with their `thresholds`, and a record of the `training`."""
+    manifest = _manifest(stages, thresholds or stages.own_thresholds(), training)
+    inputs, limits = Inputs.declare(), argument(np.float32, 3)
+    in_session = ~inputs.setting(Setting.SESSION).equals(0)
+
+    frame, frame_is_sound = inputs.open_frame()
+    before, tracked = branch(in_session, session.resume(stages.detector.stage, inputs, frame))
+    located = locate(stages.detector, frame, frame_is_sound & ~before.is_over, inputs.given_points, tracked)
+    judgement = judge(stages, inputs, frame, frame_is_sound, located, limits)
+    advanced = session.advance(stages.detector.stage, inputs, before, frame, located, judgement, limits, tracked[0])
+    outcome = branch(in_session, advanced, session.Outcome.of_still(judgement))
+
+    outputs = {
+        "verdict": verdict_of(outcome.reason),
+        "reason": outcome.reason,
+        "score": judgement.score,
+        "face_found": located.found.astype(np.int32),
+        "box": located.face.box,
+        "points": located.face.points,
+        "confidence": located.face.confidence,
+        "landmarks": located.face.landmarks,
+        "quality": stack(judgement.quality),
+        "final": outcome.is_final.astype(np.int32),
+        "progress": outcome.progress,
+        "best_timestamp_ms": outcome.best_timestamp_ms,
+        "next_state": outcome.next_state,
+        "similarities": judgement.matching.similarities,
+        "matched": judgement.matched.astype(np.int32),
+        "template": judgement.matching.template,
+    }
+    return serialize(to_model(inputs._asdict() | {THRESHOLDS: limits}, outputs), manifest)
+
+
+def _manifest(stages: Stages, thresholds: Thresholds, training: dict[str, Any] | None) -> Manifest:
+    matcher = stages.matcher and {
+        "id": f"{stages.matcher.name}-{identity(stages.detector, stages.matcher)}",
+        "template_bytes": stages.matcher.stage.template_bytes,
+        "threshold": stages.matcher.stage.threshold,
+        "method": "The matcher's own.",
+    }
+    return Manifest([named.record() for named in stages.all()], thresholds._asdict(), matcher, training)

@@ -1,0 +1,35 @@
+"""Enrolment and matching, which run only when they are asked for."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from facepad.graph.compose import branch
+from facepad.graph.faces import Face
+from facepad.graph.sampler import Sampler
+from facepad.graph.stages import Named
+from facepad.graph.tensor import Tensor, const, length, op
+from facepad.interfaces.stages import Matcher
+
+
+class Matching(NamedTuple):
+    similarities: Tensor
+    """(N,), or empty when nothing was compared."""
+    template: Tensor
+    """Empty unless it was asked for."""
+
+
+def match(matcher: Named[Matcher] | None, frame: Sampler, face: Face, templates: Tensor, enroll: Tensor) -> Matching:
+    nothing = Matching(const(np.zeros(0)), const(np.zeros(0, np.uint8)))
+    if matcher is None:
+        return nothing
+    stage = matcher.stage
+    compare = (length(templates) > 0) & op.shape(templates)[1].equals(stage.template_bytes)
+    description = matcher.build(stage.describe, frame, face)
+    similarities = matcher.build(stage.compare, description, templates.reshape(-1, stage.template_bytes))
+    template = matcher.build(stage.enroll, description)
+    asked = Matching(
+        branch(compare, matcher.expect("similarities", similarities, ("N",)), nothing.similarities),
+        branch(enroll, matcher.expect("a template", template, (stage.template_bytes,), np.uint8), nothing.template),
+    )
+    return branch(compare | enroll, asked, nothing)

@@ -1,0 +1,110 @@
+"""Capture quality: whether a frame is good enough to count as evidence, and if not, what to tell the user."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from facepad.codes import Reason
+from facepad.graph.faces import Face
+from facepad.graph.sampler import Region, Sampler
+from facepad.graph.tensor import Operand, Tensor, concat, const, maximum, minimum, op, stack
+
+SIDE = 48
+THUMBNAIL_SIDE = 16
+_LUMA = np.array([[0.299, 0.587, 0.114]])
+_LAPLACIAN = np.array([[0, 1, 0], [1, -4, 1], [0, 1, 0]])
+
+
+class Quality(NamedTuple):
+    face_pixels: Tensor
+    """The width of the face's box."""
+    fill: Tensor
+    """That width, as a share of the frame's shorter side."""
+    inside: Tensor
+    """The share of the box that is in the frame."""
+    scene_light: Tensor
+    """The brightest patch on or around the face, 0..255. Unlike the skin's brightness, it is the same for everyone."""
+    face_light: Tensor
+    """The brightest patch on the face, in its brightest channel, which is near 0 only for a silhouette."""
+    clipped: Tensor
+    """The share of the face that the sensor has clipped."""
+    sharpness: Tensor
+    """Fine detail over coarse detail, so that it depends on neither exposure nor skin tone."""
+    turn: Tensor
+    """The nose's distance from the face's midline, in eye distances."""
+    colorfulness: Tensor
+    """The face's colour variation that its brightness does not explain, in levels."""
+
+
+def measure(frame: Sampler, face: Face) -> tuple[Quality, Tensor]:
+    """The quality, and a unit vector that describes the face's look well enough to notice a swap."""
+    rgb = frame.crop(Region.around(face.box, 0.8, face.direction), SIDE, supersample=2)
+    pixels = rgb.reshape(3, -1)
+    luma = _LUMA @ pixels
+    fine = luma.reshape(1, 1, SIDE, SIDE)
+    coarse = _shrink(fine, SIDE // THUMBNAIL_SIDE)
+    fine_detail, coarse_detail = _detail(fine), _detail(coarse)
+    around = frame.crop(Region.around(face.box, 3.0), 12, supersample=2)
+    face_light = _shrink(rgb, 4).max()
+
+    low, size = face.box[:2], face.box[2:]
+    shown = (minimum(low + size, frame.size) - low.clip(0)).clip(0) / size
+    colors, shades = pixels - pixels.mean(1, keepdims=True), luma - luma.mean()
+    explained = (colors * shades).sum(1, keepdims=True) / ((shades * shades).sum() + 1) * shades
+    quality = Quality(
+        face_pixels=size[0],
+        fill=size[0] / frame.size.min(),
+        inside=shown[0] * shown[1],
+        scene_light=maximum(around.max(), face_light),
+        face_light=face_light,
+        clipped=(pixels.max(0) >= 250).astype(np.float32).mean(),
+        sharpness=abs(fine_detail).mean() / (abs(coarse_detail).mean() + 1e-3),
+        turn=abs(_nose_offset(face.points)),
+        colorfulness=abs(colors - explained).mean(),
+    )
+    look = coarse_detail.reshape(-1)
+    return quality, look / (look.norm() + 1e-3)
+
+
+def advice(quality: Quality, has_rival: Tensor) -> Tensor:
+    """The first thing to put right as a reason code, or 0. NaN passes no test."""
+    return first_failure(
+        [
+            (~has_rival, Reason.SEVERAL_FACES),
+            (quality.face_pixels >= 48, Reason.TOO_FAR),
+            (quality.fill <= 1.0, Reason.TOO_CLOSE),
+            (quality.inside >= 0.85, Reason.CUT_OFF),
+            ((quality.scene_light >= 60) & (quality.face_light >= 30), Reason.TOO_DARK),
+            (quality.clipped <= 0.5, Reason.TOO_BRIGHT),
+            (quality.colorfulness >= 0.4, Reason.NO_COLOR),
+            (quality.turn <= 0.45, Reason.TURNED_AWAY),
+            (quality.sharpness >= 0.2, Reason.BLURRED),
+        ]
+    )
+
+
+def first_failure(tests: Sequence[tuple[Tensor, Reason]], otherwise: Operand = 0) -> Tensor:
+    """The reason code of the first test that does not hold, as int32."""
+    passed = concat([stack([test for test, _ in tests]).astype(np.float32), [0]])
+    codes = const([reason.code for _, reason in tests], np.int32)
+    last = otherwise[None] if isinstance(otherwise, Tensor) else [otherwise]
+    return concat([codes, last])[(-passed).argmax()]  # type: ignore[list-item]
+
+
+def _shrink(image: Tensor, factor: int) -> Tensor:
+    return op.average_pool(image, kernel_shape=[factor] * 2, strides=[factor] * 2)
+
+
+def _detail(image: Tensor) -> Tensor:
+    return op.conv(image, _LAPLACIAN[None, None].astype(np.float32))
+
+
+def _nose_offset(points: Tensor) -> Tensor:
+    across, down, nose = np.array([[-1, 1, 0, 0, 0], [-0.5, -0.5, 0, 0.5, 0.5], [-0.5, -0.5, 1, 0, 0]]) @ points
+    return cross(nose, down) / cross(across, down)
+
+
+def cross(a: Tensor, b: Tensor) -> Tensor:
+    """(..., 2), (..., 2) -> (...)."""
+    return (a * (b @ [[0, -1], [1, 0]])).sum(-1)

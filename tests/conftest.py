@@ -1,0 +1,63 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import facepad
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+os.environ.setdefault("FACEPAD_WEIGHTS", str(SHARED / "models" / "minifasnet"))
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_sessionfinish(session):
+    """With FACEPAD_NO_SKIPS set, as in CI, a skipped test fails the run."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("FACEPAD_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("needs the test data in ../shared")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def samples(shared):
+    return shared / "data" / "samples"
+
+
+@pytest.fixture(scope="session")
+def pipeline():
+    """The built-in model."""
+    return facepad.Pipeline.load()
+
+
+@pytest.fixture(scope="session")
+def portrait():
+    """A real, public-domain portrait, in RGB."""
+    from skimage.data import astronaut
+
+    return astronaut()
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Runs the program as a user would, and checks its exit status and that it shows no traceback."""
+
+    def run(*arguments, status=0, env=None, **options):
+        command = [sys.executable, "-m", "facepad.cli", *map(str, arguments)]
+        environment = os.environ | {name: str(value) for name, value in (env or {}).items()}
+        done = subprocess.run(command, capture_output=True, text=True, env=environment, **options)
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run
