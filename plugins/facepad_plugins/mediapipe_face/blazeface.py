@@ -1,17 +1,31 @@
-"""BlazeFace, short range: one look at the whole frame, and closer looks when that shows no sizeable face."""
+"""BlazeFace, short range: one look at the whole frame, then closer ones if a face half the largest could be missed."""
 
 import numpy as np
 
-from facepad.plugin import Detections, Region, Sampler, Tensor, concat, const, length, maximum, minimum, op, scan_while
+from facepad.plugin import (
+    Detections,
+    Region,
+    Sampler,
+    Tensor,
+    concat,
+    const,
+    maximum,
+    minimum,
+    op,
+    scan_while,
+    stack,
+    where,
+)
+from facepad_plugins.mediapipe_face.crops import on_mediapipe_grid
 from facepad_plugins.mediapipe_face.tflite_graph import run_tflite
 
 SIDE = 128
 MAX_FACES = 8
 SAME_FACE_OVERLAP = 0.3
-TILE = 0.45
-"""The side of a closer look, as a share of the frame's longer side."""
-SIZEABLE = 0.0
-"""A face this wide, as a share of the longer side, ends the search."""
+SMALLEST = 0.11
+"""The narrowest face that one look finds, as a share of that look's side."""
+CLOSEST = 0.45
+"""The side of the closest look, as a share of the frame's longer side."""
 
 _ANCHORS = np.concatenate(
     [
@@ -35,30 +49,41 @@ _CANDIDATES = 64
 
 def detect_faces(frame: Sampler, network: bytes) -> Detections:
     longer = frame.size.max()
-    windows = _windows(frame.size, longer)
+    overlap = longer * SMALLEST
 
-    def look(index: Tensor) -> tuple[Tensor, list[Tensor]]:
-        window = windows[index]
-        center, side = window[:2], window[2]
-        crop = frame.crop(Region(center, side * [1, 1]), SIDE, supersample=2, black_outside=True)
+    def grid(side: Tensor) -> Tensor:
+        return op.ceil((frame.size - overlap) / (side - overlap) - 1e-3).clip(1)
+
+    def look(index: Tensor, side: Tensor) -> tuple[Tensor, Tensor, list[Tensor]]:
+        is_first, step = index.equals(0), index.astype(np.float32)
+        center = _tile_center(frame.size, side, grid(side), (step - 1).clip(0))
+        region = on_mediapipe_grid(Region(center, side * [1, 1]), SIDE)
+        crop = frame.crop(region, SIDE, bilinear=True, black_outside=True)
         offsets, logits = run_tflite(network, crop * (2 / 255) - 1)
         logits, best = op.top_k(logits.reshape(-1), np.array([_CANDIDATES]))
         anchors = (const(_ANCHORS - 0.5)[best] * side + center)[:, None] * _IS_POSITION
         shapes = offsets.reshape(-1, 8, 2)[best] * (side / SIDE) + anchors
-        sizeable = ((logits > 0) & (shapes[:, 1, 0] > longer * SIZEABLE)).any()
-        return (index > 0) | ~sizeable, [shapes, op.sigmoid(logits)]
+        widths = shapes[:, 1, 0]
+        # A closer look cuts larger faces in two, and the first look has found those.
+        is_face = ((logits > 0) & (is_first | (widths < overlap * 1.5))).astype(np.float32)
+        needed = maximum((widths * is_face).max() * (0.5 / SMALLEST), longer * CLOSEST)
+        side = where(is_first, needed, side)
+        return (
+            (side < longer) & (step < op.reduce_prod(grid(side), keepdims=0)),
+            side,
+            [shapes, op.sigmoid(logits) * is_face],
+        )
 
-    shapes, confidences = scan_while(length(windows), look)
+    shapes, confidences = scan_while(10, longer, look)
     shapes, confidences = _merge(shapes.reshape(-1, 8, 2), confidences.reshape(-1))
     centers, sizes = shapes[:, 0], shapes[:, 1]
     return Detections(concat([centers - sizes * 0.5, sizes], 1), confidences, _FIVE_POINTS @ shapes)
 
 
-def _windows(size: Tensor, longer: Tensor) -> Tensor:
-    """(10, 3): the centre and side of the whole frame, then of 3×3 overlapping tiles."""
-    places = np.array([[0, 0], *((x, y) for y in (0, -0.5, 0.5) for x in (0, -0.5, 0.5))])
-    centers = size * 0.5 + (size - longer * TILE).clip(0) * places
-    return concat([centers, longer * np.array([[1]] + [[TILE]] * 9)], 1)
+def _tile_center(size: Tensor, side: Tensor, grid: Tensor, number: Tensor) -> Tensor:
+    row = op.floor((number + 0.5) / grid[0])
+    place = (stack([number - row * grid[0], row]) - (grid - 1) * 0.5) / (grid - 1).clip(1)
+    return size * 0.5 + (size - side).clip(0) * place
 
 
 def _merge(shapes: Tensor, confidences: Tensor) -> tuple[Tensor, Tensor]:

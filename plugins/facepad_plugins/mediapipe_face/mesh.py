@@ -3,6 +3,7 @@
 import numpy as np
 
 from facepad.plugin import Face, Region, Sampler, concat, op
+from facepad_plugins.mediapipe_face.crops import on_mediapipe_grid
 from facepad_plugins.mediapipe_face.tflite_graph import run_tflite
 
 SIDE = 192
@@ -31,7 +32,7 @@ def fit_mesh(frame: Sampler, rough: Face, network: bytes) -> Face:
     """The face's box is the upright square around the mesh."""
     side = rough.box[2:].max() * MARGIN
     region = Region.around(rough.box, direction=rough.direction)._replace(size=side * [1, 1])
-    mesh, presence = run_tflite(network, frame.crop(region, SIDE) * (1 / 255))
+    mesh, presence = run_tflite(network, frame.crop(on_mediapipe_grid(region, SIDE), SIDE) * (1 / 255))
     mesh = mesh.reshape(-1, 3) * (1 / SIDE)
     flat = region.to_frame(mesh[:, :2])
     columns = flat.transpose()

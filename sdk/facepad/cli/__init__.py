@@ -17,6 +17,7 @@ COMMANDS = (
     "check",
     "camera",
     "build",
+    "train",
     "inspect",
     "weights",
     "plugins",

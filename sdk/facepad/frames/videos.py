@@ -32,7 +32,7 @@ def open_video(path: PathLike) -> Iterator["InputContainer"]:
     import av
 
     try:
-        with av.open(f"file:{path}", options={"format_whitelist": _CONTAINERS}, metadata_errors="replace") as container:
+        with av.open(f"file:{path}", options={"format_whitelist": _CONTAINERS}) as container:
             if not container.streams.video:
                 raise InputError(f"{path} has no video stream.")
             yield container

@@ -60,14 +60,20 @@ def branch(condition: Tensor, if_true: Tree, if_false: Tree | None = None) -> Tr
     return with_leaves(if_true, map(Tensor, outputs))
 
 
-def scan_while(limit: Tensor, step: Callable[[Tensor], tuple[Tensor, Sequence[Tensor]]]) -> list[Tensor]:
-    """An ONNX `Loop` of at most `limit` steps. `step(index)` gives (go on, values); the values come back stacked."""
+def scan_while(
+    limit: int, state: Tensor, step: Callable[[Tensor, Tensor], tuple[Tensor, Tensor, Sequence[Tensor]]]
+) -> list[Tensor]:
+    """An ONNX `Loop` of at most `limit` steps, which embeds a network once however often it runs.
 
-    def body(index: spox.Var, _: spox.Var) -> list[spox.Var]:
-        go_on, values = step(Tensor(index).reshape())
-        return [go_on.reshape(1).var, *(value.var for value in values)]
+    `step(index, state)` gives (go on, next state, values); each of the values comes back stacked over the steps.
+    """
 
-    return [Tensor(var) for var in v17.loop(limit.reshape(1).var, const([True]).var, [], body=body)]
+    def body(index: spox.Var, _: spox.Var, carried: spox.Var) -> list[spox.Var]:
+        go_on, next_state, values = step(Tensor(index).reshape(), Tensor(carried))
+        return [go_on.reshape(1).var, next_state.var, *(value.var for value in values)]
+
+    _, *stacked = v17.loop(const([limit]).var, const([True]).var, [state.var], body=body)
+    return [Tensor(var) for var in stacked]
 
 
 def network(model: onnx.ModelProto, *inputs: Tensor) -> list[Tensor]:

@@ -15,6 +15,7 @@ from facepad.graph.locate import locate
 from facepad.graph.model_file import THRESHOLDS, serialize
 from facepad.graph.stages import Stages, identity
 from facepad.graph.tensor import stack
+from facepad.graph.tidy import tidy
 from facepad.interfaces.recipe import Recipe, Written
 from facepad.interfaces.registry import Registry
 from facepad.interfaces.stages import Thresholds
@@ -67,7 +68,7 @@ def join(stages: Stages, thresholds: Thresholds | None = None, training: dict[st
         "matched": judgement.matched.astype(np.int32),
         "template": judgement.matching.template,
     }
-    return serialize(to_model(inputs._asdict() | {THRESHOLDS: limits}, outputs), manifest)
+    return serialize(tidy(to_model(inputs._asdict() | {THRESHOLDS: limits}, outputs)), manifest)
 
 
 def _manifest(stages: Stages, thresholds: Thresholds, training: dict[str, Any] | None) -> Manifest:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import onnx
 
+from facepad.errors import InputError
 from facepad.interfaces.stages import Thresholds
 from facepad.runtime.manifest import CHECKSUM_KEY, CHECKSUM_LENGTH, Manifest, checksum
 
@@ -17,7 +18,7 @@ def serialize(model: onnx.ModelProto, manifest: Manifest) -> bytes:
     """The manifest's thresholds go into the graph here, so the two cannot disagree."""
     live, attack = manifest.thresholds["live"], manifest.thresholds["attack"]
     if not 0 <= attack <= live <= 1:
-        raise ValueError(f"Thresholds must have 0 ≤ attack ≤ live ≤ 1, not attack {attack} and live {live}.")
+        raise InputError(f"Thresholds must have 0 ≤ attack ≤ live ≤ 1, not attack {attack} and live {live}.")
     values = np.array([live, attack, manifest.matcher["threshold"] if manifest.matcher else np.inf], np.float32)
     for declared in (model.graph.input, model.graph.initializer):
         for item in [item for item in declared if item.name == THRESHOLDS]:

@@ -24,7 +24,7 @@ class Quality(NamedTuple):
     inside: Tensor
     """The share of the box that is in the frame."""
     scene_light: Tensor
-    """The brightest patch on or around the face, 0..255. Unlike the skin's brightness, it is the same for everyone."""
+    """The brightest spot on or around the face, 0..255: a wall, a collar or an eye's white, so it is not skin tone."""
     face_light: Tensor
     """The brightest patch on the face, in its brightest channel, which is near 0 only for a silhouette."""
     clipped: Tensor
@@ -46,7 +46,6 @@ def measure(frame: Sampler, face: Face) -> tuple[Quality, Tensor]:
     coarse = _shrink(fine, SIDE // THUMBNAIL_SIDE)
     fine_detail, coarse_detail = _detail(fine), _detail(coarse)
     around = frame.crop(Region.around(face.box, 3.0), 12, supersample=2)
-    face_light = _shrink(rgb, 4).max()
 
     low, size = face.box[:2], face.box[2:]
     shown = (minimum(low + size, frame.size) - low.clip(0)).clip(0) / size
@@ -56,8 +55,8 @@ def measure(frame: Sampler, face: Face) -> tuple[Quality, Tensor]:
         face_pixels=size[0],
         fill=size[0] / frame.size.min(),
         inside=shown[0] * shown[1],
-        scene_light=maximum(around.max(), face_light),
-        face_light=face_light,
+        scene_light=maximum(around.max(), rgb.max()),
+        face_light=_shrink(rgb, 4).max(),
         clipped=(pixels.max(0) >= 250).astype(np.float32).mean(),
         sharpness=abs(fine_detail).mean() / (abs(coarse_detail).mean() + 1e-3),
         turn=abs(_nose_offset(face.points)),
@@ -75,11 +74,11 @@ def advice(quality: Quality, has_rival: Tensor) -> Tensor:
             (quality.face_pixels >= 48, Reason.TOO_FAR),
             (quality.fill <= 1.0, Reason.TOO_CLOSE),
             (quality.inside >= 0.85, Reason.CUT_OFF),
-            ((quality.scene_light >= 60) & (quality.face_light >= 30), Reason.TOO_DARK),
+            ((quality.scene_light >= 92) & (quality.face_light >= 30), Reason.TOO_DARK),
             (quality.clipped <= 0.5, Reason.TOO_BRIGHT),
-            (quality.colorfulness >= 0.4, Reason.NO_COLOR),
-            (quality.turn <= 0.45, Reason.TURNED_AWAY),
-            (quality.sharpness >= 0.2, Reason.BLURRED),
+            (quality.colorfulness >= 0.75, Reason.NO_COLOR),
+            (quality.turn <= 0.65, Reason.TURNED_AWAY),
+            (quality.sharpness >= 0.24, Reason.BLURRED),
         ]
     )
 
