@@ -4,13 +4,24 @@ from facepad.errors import InputError, PluginError
 from facepad.graph.compose import argument, branch, network, scan_while, to_model
 from facepad.graph.faces import POINT_NAMES, Detections, Face
 from facepad.graph.gestures import GESTURE_LANDMARKS
+from facepad.graph.probe import compile_function
 from facepad.graph.sampler import Region, Sampler
 from facepad.graph.tensor import Tensor, concat, const, length, maximum, minimum, op, stack, where
 from facepad.interfaces.estimators import EstimatorClassifier
 from facepad.interfaces.hooks import RegisterCommand, RegisterRecipe, RegisterStage, hookimpl
 from facepad.interfaces.recipe import Choice, Recipe
 from facepad.interfaces.registry import Registry
-from facepad.interfaces.stages import Booleans, Classifier, Detector, Feature, Floats, Matcher, NumpyFeature, Thresholds
+from facepad.interfaces.stages import (
+    Booleans,
+    Classifier,
+    Detector,
+    Feature,
+    Floats,
+    Matcher,
+    NumpyFeature,
+    Scan,
+    Thresholds,
+)
 from facepad.weights import Weights, from_url, from_wheel
 
 __all__ = [
@@ -36,11 +47,13 @@ __all__ = [
     "RegisterStage",
     "Registry",
     "Sampler",
+    "Scan",
     "Tensor",
     "Thresholds",
     "Weights",
     "argument",
     "branch",
+    "compile_function",
     "concat",
     "const",
     "from_url",

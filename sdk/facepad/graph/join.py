@@ -75,6 +75,8 @@ def _manifest(stages: Stages, thresholds: Thresholds, training: dict[str, Any] |
     matcher = stages.matcher and {
         "id": f"{stages.matcher.name}-{identity(stages.detector, stages.matcher)}",
         "template_bytes": stages.matcher.stage.template_bytes,
+        "shortlist_bytes": stages.matcher.stage.shortlist_bytes,
+        "stranger_similarity": stages.matcher.stage.stranger_similarity,
         "threshold": stages.matcher.stage.threshold,
         "method": "The matcher's own.",
     }

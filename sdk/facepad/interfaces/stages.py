@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,17 @@ class Thresholds(NamedTuple):
     attack: float
     method: str
     """How they were set, in a sentence."""
+
+
+class Scan(Protocol):
+    """A 3D scan of a face, turned to the front: x to the picture's right, y down, z away. Its size is arbitrary."""
+
+    @property
+    def landmarks(self) -> Floats:
+        """(L, 3): the detector's dense landmarks on the surface; NaN where one is off it."""
+
+    def cast(self, origins: Floats, directions: Floats) -> tuple[Floats, Floats]:
+        """Where rays first meet the surface, or NaN, and its RGB there in 0..255. All are (..., 3)."""
 
 
 class Stage:
@@ -115,10 +126,16 @@ class Classifier(Stage, ABC):
 
 
 class Matcher(Stage, ABC):
+    """It needs `template_bytes`, `threshold`, `describe`, `enroll` and `compare`. The rest is optional."""
+
     kind = "matcher"
     template_bytes: ClassVar[int]
     threshold: ClassVar[float]
-    """A similarity above this is a match."""
+    """A similarity above this is a match. Choose it so that at most one stranger in a thousand passes."""
+    stranger_similarity: ClassVar[float] = 0.0
+    """The typical similarity of two people. In a larger gallery, the threshold moves further from it."""
+    shortlist_bytes: ClassVar[int] = 0
+    """A template may start with a vector this long, plus 128. Its cosine then picks which templates to compare."""
 
     @abstractmethod
     def describe(self, frame: Sampler, face: Face) -> tuple[Tensor, ...]:
@@ -131,6 +148,14 @@ class Matcher(Stage, ABC):
     @abstractmethod
     def compare(self, description: tuple[Tensor, ...], templates: Tensor) -> Tensor:
         """(N, template_bytes) uint8, N ≥ 1 -> (N,), where higher is more likely the same person."""
+
+    def enroll_scan(self, scan: Scan) -> bytes | None:
+        """A template that uses the scan's shape. With None, a picture of the scan's front is enrolled."""
+        return None
+
+    def explain(self, description: tuple[Tensor, ...], template: Tensor) -> Mapping[str, Tensor]:
+        """Grey pictures (H, W) in 0..255 of one comparison, by their captions, for `facepad verify --draw`."""
+        return {}
 
 
 KINDS: Mapping[str, type[Stage]] = {base.kind: base for base in (Detector, Feature, Classifier, Matcher)}

@@ -21,7 +21,7 @@ class Manifest:
     thresholds: dict[str, Any]
     """`live`, `attack` and `method`."""
     matcher: dict[str, Any] | None = None
-    """`id` (templates fit only a matcher with the same one), `template_bytes`, `threshold` and `method`."""
+    """`id` (templates fit only a matcher with the same one), the `Matcher`'s numbers, and `method`."""
     training: dict[str, Any] | None = None
     format_version: int = FORMAT_VERSION
     codes: dict[str, list[str]] = field(
