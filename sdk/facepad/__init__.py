@@ -12,6 +12,7 @@ from facepad.runtime.session import Challenge, Session
 
 if TYPE_CHECKING:
     from facepad.graph.join import build
+    from facepad.training.train import train
 
 __version__ = "0.1.0"
 
@@ -27,10 +28,11 @@ __all__ = [
     "Session",
     "Verdict",
     "build",
+    "train",
 ]
 
 # These need heavy libraries, which an app that only checks frames should not load.
-_LAZY = {"build": "facepad.graph.join"}
+_LAZY = {"build": "facepad.graph.join", "train": "facepad.training.train"}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,0 +1,63 @@
+import dataclasses
+from typing import Annotated
+
+import typer
+
+from facepad.cli import data_options, options
+from facepad.cli.output import complain, say, say_json
+
+
+def run(
+    data: data_options.Data,
+    output: options.OutputFile,
+    recipe: options.RecipeSource = None,
+    detector: options.DetectorChoice = None,
+    feature: options.FeatureChoices = None,
+    classifier: options.ClassifierChoice = None,
+    matcher: options.MatcherChoice = None,
+    simulate_attacks: Annotated[
+        bool, typer.Option("--simulate-attacks", help="Add simulated prints and replays of the live captures.")
+    ] = False,
+    apcer: Annotated[
+        float,
+        typer.Option(callback=data_options.error_rate, help="The share of held-out attacks that may come out live."),
+    ] = 0.03,
+    bpcer: Annotated[
+        float, typer.Option(callback=data_options.error_rate, help="The share of live frames that may come out attack.")
+    ] = 0.03,
+    frames: data_options.Frames = "30",
+    seed: data_options.Seed = 0,
+    jobs: data_options.Jobs = None,
+    scheduler: data_options.Scheduler = None,
+    cache: data_options.Cache = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Fit a model on your own pictures or videos, and set its thresholds on subjects that it did not fit."""
+    from facepad.training.runner import Runner
+    from facepad.training.train import train
+
+    model = train(
+        data,
+        recipe=recipe,
+        detector=detector,
+        features=feature,
+        classifier=classifier,
+        matcher=matcher,
+        simulate_attacks=simulate_attacks,
+        frames=data_options.frame_count(frames),
+        apcer=apcer,
+        bpcer=bpcer,
+        seed=seed,
+        runner=Runner(cache, jobs, scheduler, progress=True, notify=complain),
+    )
+    model.save(output)
+    counts, thresholds = model.manifest.training or {}, model.manifest.thresholds
+    if as_json:
+        say_json({"path": output, "sha256": model.sha256} | dataclasses.asdict(model.manifest))
+    else:
+        simulated = f", and {counts['simulated_files']} simulated" if simulate_attacks else ""
+        files = f"{counts['live_files']} live and {counts['attack_files']} attack files{simulated}"
+        say(f"Fitted on {counts['frames']} frames of {files}.")
+        say(f"Live above {thresholds['live']:.4g}, attack below {thresholds['attack']:.4g}. {thresholds['method']}")
+        say(f"Wrote {output} ({len(model.content) / 1e6:.1f} MB).")
+    raise typer.Exit(1 if counts["unreadable"] else 0)

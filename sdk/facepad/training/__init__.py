@@ -1,0 +1,1 @@
+"""Labelled captures, and fitting and calibrating a model on them."""
