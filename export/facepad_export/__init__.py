@@ -1,1 +1,10 @@
-"""Makes a model file ready for a platform."""
+"""A model file made ready for a platform."""
+
+from facepad.interfaces.hooks import RegisterCommand, hookimpl
+
+
+@hookimpl
+def facepad_commands(register: RegisterCommand) -> None:
+    from facepad_export.command import export
+
+    register("export", export)

@@ -1,0 +1,30 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from facepad import Pipeline
+from facepad.cli import options
+from facepad.cli.output import say, say_json
+from facepad_export.targets import Target
+
+
+def export(
+    target: Annotated[Target, Option("--target", case_sensitive=False, help="Where the model will run.")],
+    output: Annotated[Path, Option("--output", "-o", help="The folder to write.")],
+    model: options.Model = None,
+    gallery: Annotated[Path | None, Option("--gallery", help="A gallery whose templates go with the model.")] = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Write a model file, unchanged, with all that an app needs beside it."""
+    from facepad_export.folder import export_folder
+
+    sizes = export_folder(Pipeline.load(model), target, output, gallery)
+    if as_json:
+        say_json({"target": target, "folder": output, "files": sizes})
+        return
+    say(f"Wrote {len(sizes)} files to {output} ({sum(sizes.values()) / 1e6:.1f} MB).")
+    if gallery:
+        say("gallery.tsv holds face templates that are not encrypted: anyone who has the folder can read them.")
+    if target is Target.WEB:
+        say(f"Try it: run `python -m http.server --bind localhost --directory {output}` and open /demo.html there.")

@@ -1,0 +1,48 @@
+"""The exported folder. docs/export.md lists its files."""
+
+import json
+from importlib import metadata
+from pathlib import Path
+
+import onnx
+
+from facepad import Pipeline
+from facepad.errors import InputError
+from facepad.files import write_atomically
+from facepad_export import self_test
+from facepad_export.notices import notice
+from facepad_export.portability import check_portability, operator_list
+from facepad_export.targets import Target
+from facepad_export.web_files import web_files
+
+_GALLERY = "gallery.tsv"
+
+
+def export_folder(pipeline: Pipeline, target: Target, folder: Path, gallery: Path | None = None) -> dict[str, int]:
+    """Write the folder, and give the size of each file. Nothing is written until every check has passed."""
+    model = onnx.load_model_from_string(pipeline.content)
+    check_portability(model)
+    manifest = json.loads(pipeline.manifest.to_json()) | {"sha256": pipeline.sha256}
+    files = self_test.self_test_files(pipeline, self_test.standard_cases(pipeline.manifest.matcher is not None)) | {
+        "model.onnx": pipeline.content,
+        "manifest.json": json.dumps(manifest, indent=2).encode(),
+        "operators.config": operator_list(model),
+        "NOTICE.txt": notice(pipeline.manifest),
+        "LICENSE.txt": (metadata.distribution("facepad").read_text("licenses/LICENSE") or "").encode(),
+    }
+    if target is Target.WEB:
+        files |= web_files()
+    _write(folder, files)
+    return {name: len(content) for name, content in files.items()}
+
+
+def _write(folder: Path, files: dict[str, bytes]) -> None:
+    if (folder / self_test.TABLE).exists():
+        if _GALLERY not in files:  # an earlier export's templates must not ship by accident
+            (folder / _GALLERY).unlink(missing_ok=True)
+    else:
+        for name, content in files.items():
+            if (folder / name).exists() and (folder / name).read_bytes() != content:
+                raise InputError(f"{folder} has a {name} that no export wrote; choose a new or empty folder.")
+    for name, content in files.items():
+        write_atomically(folder / name, content)
