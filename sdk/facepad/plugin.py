@@ -1,7 +1,7 @@
 """Everything that a plugin needs. docs/plugin-api.md is the reference."""
 
 from facepad.errors import InputError, PluginError
-from facepad.graph.compose import argument, branch, network, scan_while, to_model
+from facepad.graph.compose import argument, branch, map_rows, network, scan_while, to_model
 from facepad.graph.faces import POINT_NAMES, Detections, Face
 from facepad.graph.gestures import GESTURE_LANDMARKS
 from facepad.graph.probe import compile_function
@@ -60,6 +60,7 @@ __all__ = [
     "from_wheel",
     "hookimpl",
     "length",
+    "map_rows",
     "maximum",
     "minimum",
     "network",

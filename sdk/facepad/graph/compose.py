@@ -13,7 +13,7 @@ import spox
 from numpy.typing import DTypeLike
 from spox.opset.ai.onnx import v17
 
-from facepad.graph.tensor import Tensor, const, where
+from facepad.graph.tensor import Tensor, const, length, where
 
 OPSET, IR_VERSION = 17, 8
 Tree = TypeVar("Tree")
@@ -74,6 +74,15 @@ def scan_while(
 
     _, *stacked = v17.loop(const([limit]).var, const([True]).var, [state.var], body=body)
     return [Tensor(var) for var in stacked]
+
+
+def map_rows(function: Callable[[Tensor], Tensor], rows: Tensor) -> Tensor:
+    """`function` of each row, stacked. It is an ONNX `Loop`, so memory does not grow with the number of rows."""
+
+    def body(index: spox.Var, go_on: spox.Var) -> list[spox.Var]:
+        return [go_on, function(rows[Tensor(index).reshape()]).var]
+
+    return Tensor(v17.loop(length(rows)[None].var, const([True]).var, body=body)[0])
 
 
 def network(model: onnx.ModelProto, *inputs: Tensor) -> list[Tensor]:

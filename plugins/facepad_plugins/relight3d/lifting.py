@@ -1,0 +1,127 @@
+"""Lifts a face out of a picture into the model's texture space, through a 3D shape."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from facepad.plugin import Face, Region, Sampler, Tensor, concat, const, maximum, op, stack
+from facepad_plugins.relight3d.algebra import blur, cross, enlarge, least_squares, slopes, stored, unit
+from facepad_plugins.relight3d.face_model import GRID, SIDE, FaceModel
+
+LUMA = np.array([[0.299, 0.587, 0.114]])
+FULL_TURN = 0.63
+"""The sine of the yaw, as the landmarks give it, of a three-quarter view."""
+_CROP = 160
+_HORIZON = 12
+"""How many grid points away, along a row, one part of a face can hide another."""
+ALPHA = 0.5
+V0, V1 = 0.15, 0.4
+
+
+class Crop(NamedTuple):
+    """A face in a picture. Coordinates run from -1 to 1 across the crop."""
+
+    pixels: Tensor
+    """(1, 1, S, S): brightness, 0..255."""
+    frame_edges: Tensor
+    """(2, 2): left and top, then right and bottom."""
+    landmarks: Tensor
+    """(3, VERTICES)."""
+
+
+class Sighting(NamedTuple):
+    crop: Crop
+    pose: Tensor
+    """(3, 3): takes the mean shape near to the landmarks."""
+    turns: Tensor
+    """(2,): how far the head is turned one way and the other, where 1 is a three-quarter view."""
+
+
+class Surface(NamedTuple):
+    """A shape over the texture space."""
+
+    points: Tensor
+    """(3, GRID, GRID)."""
+    normals: Tensor
+    """(3, GRID²), out of the face."""
+
+
+class Lifted(NamedTuple):
+    texture: Tensor
+    """(SIDE, SIDE): brightness, 0..255."""
+    seen: Tensor
+    """(GRID, GRID): 0 where the picture does not show the skin, to 1 where it shows it well."""
+    to_camera: Tensor
+    """(3,): a unit vector, on the shape's axes."""
+
+
+def crop_face(frame: Sampler, face: Face) -> Crop:
+    # A small face is copied pixel for pixel, as enlarging it would add the edges of its pixels.
+    size, center = (face.box[2:] * 1.05).clip(_CROP), op.round(Region.around(face.box).center)
+    rgb = frame.crop(Region(center, size), _CROP, supersample=2)
+    scale = 2 / size[0]
+    landmarks = ((face.landmarks - concat([center, [0]])) * scale).transpose()
+    pixels = (LUMA @ rgb.reshape(3, -1)).reshape(1, 1, _CROP, _CROP)
+    return Crop(pixels, (frame.size * [[0], [1]] - center) * scale, landmarks)
+
+
+def sight(model: FaceModel, crop: Crop) -> Sighting:
+    pose = crop.landmarks @ np.linalg.pinv(model.mean - model.mean.mean(0)).T
+    turns = (unit(pose[:, 0])[2] * [1 / FULL_TURN, -1 / FULL_TURN]).clip(0, 1.2)
+    drift = (turns @ stored(model.drift.transpose(0, 2, 1).reshape(2, -1))).reshape(3, -1)
+    return Sighting(crop._replace(landmarks=crop.landmarks - pose @ drift), pose, turns)
+
+
+def estimate_shape(sighting: Sighting) -> Tensor:
+    """(3, VERTICES): the landmarks, turned to the front and brought to the model's size."""
+    across, down = sighting.pose[:, 0], sighting.pose[:, 1]
+    away = cross(across, down)
+    rotation = unit(stack([across, cross(away, across), away]), 1)
+    return rotation @ _centered(sighting.crop.landmarks) / (op.sqrt(away.norm()) + 1e-6)
+
+
+def spread(model: FaceModel, values: Tensor) -> Tensor:
+    """From the vertices to the grid: (C, VERTICES) -> (C, GRID, GRID)."""
+    corners = const(model.corners.reshape(1, -1)).astype(np.int32)
+    gathered = op.gather_elements(values, concat([corners] * values.shape[0]), axis=1)
+    return (gathered.reshape(-1, 3, GRID * GRID) * stored(model.shares)).sum(1).reshape(-1, GRID, GRID)
+
+
+def surface_of(model: FaceModel, shape: Tensor) -> Surface:
+    points = spread(model, shape)
+    across, down = slopes(blur(points, 0.7))
+    return Surface(points, unit(cross(down, across).reshape(3, -1)))
+
+
+def lift(model: FaceModel, sighting: Sighting, shape: Tensor, surface: Surface, *, bend: bool = True) -> Lifted:
+    """Fit a camera that projects the shape onto the landmarks, and read the picture where each texel falls."""
+    shape, landmarks = _centered(shape), sighting.crop.landmarks[:2]
+    camera = least_squares(shape, _centered(landmarks), doublings=7).transpose()
+    projected = camera @ shape + landmarks.mean(1, keepdims=True)
+    if bend:
+        bends, missed = stored(model.bends), landmarks - projected
+        projected = projected + missed * ALPHA + (missed * (1 - ALPHA)) @ bends @ bends.transpose()
+    places = spread(model, projected)
+    texture = op.grid_sample(sighting.crop.pixels, enlarge(places).transpose(1, 2, 0)[None], padding_mode="border")
+
+    to_camera = unit(cross(camera[1], camera[0]))
+    facing = (((to_camera @ surface.normals).reshape(GRID, GRID) - V0) * (1 / V1)).clip(0, 1)
+    low, high = sighting.crop.frame_edges[..., None, None]
+    inside = ((places > low) & (places < high)).astype(np.float32)
+    seen = facing * _unhidden(surface, to_camera) * inside[0] * inside[1] * stored(model.on_face)
+    return Lifted(texture.reshape(SIDE, SIDE), seen, to_camera)
+
+
+def _unhidden(surface: Surface, to_camera: Tensor) -> Tensor:
+    """(GRID, GRID). Walking along a row, away from the camera's side, a point is hidden if the walk has covered it."""
+    sideways = to_camera[[2, 1, 0]] * [-1, 0, 1]
+    across = (sideways @ surface.points.reshape(3, -1)).reshape(1, 1, GRID, GRID)
+    covered_from_left = op.max_pool(across, kernel_shape=[1, _HORIZON + 1], pads=[0, _HORIZON, 0, 0])[0] - across
+    covered_from_right = op.max_pool(-across, kernel_shape=[1, _HORIZON + 1], pads=[0, 0, 0, _HORIZON])[0] + across
+    is_on_left = (to_camera[0] < 0).astype(np.float32)
+    covered = maximum(covered_from_left * is_on_left, covered_from_right * (1 - is_on_left))
+    return (1 - covered * 50).clip(0).reshape(GRID, GRID)
+
+
+def _centered(points: Tensor) -> Tensor:
+    return points - points.mean(1, keepdims=True)

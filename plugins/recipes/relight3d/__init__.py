@@ -1,0 +1,1 @@
+"""How relight3d's face model is made: `python -m recipes.relight3d --help`, from the plugins folder."""
