@@ -11,6 +11,7 @@ from facepad.runtime.results import DetectedFace, Result
 from facepad.runtime.session import Challenge, Session
 
 if TYPE_CHECKING:
+    from facepad.gallery.gallery import Gallery
     from facepad.graph.join import build
     from facepad.training.train import train
 
@@ -22,6 +23,7 @@ __all__ = [
     "DetectedFace",
     "FacepadError",
     "Frame",
+    "Gallery",
     "Pipeline",
     "Reason",
     "Result",
@@ -32,7 +34,7 @@ __all__ = [
 ]
 
 # These need heavy libraries, which an app that only checks frames should not load.
-_LAZY = {"build": "facepad.graph.join", "train": "facepad.training.train"}
+_LAZY = {"Gallery": "facepad.gallery.gallery", "build": "facepad.graph.join", "train": "facepad.training.train"}
 
 
 def __getattr__(name: str) -> Any:

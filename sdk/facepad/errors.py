@@ -19,3 +19,7 @@ class PluginError(FacepadError):
 
 class WeightsError(FacepadError):
     """Pretrained weights cannot be fetched, or are not the pinned ones."""
+
+
+class GalleryError(FacepadError):
+    """A gallery cannot be used, or does not hold the person."""

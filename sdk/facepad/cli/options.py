@@ -15,3 +15,4 @@ DetectorChoice = Annotated[str | None, Option("--detector", metavar=_STAGE, help
 FeatureChoices = Annotated[list[str] | None, Option("--feature", metavar=_STAGE, help="A feature; repeat to join.")]
 ClassifierChoice = Annotated[str | None, Option("--classifier", metavar=_STAGE, help="The classifier.")]
 MatcherChoice = Annotated[str | None, Option("--matcher", metavar=_STAGE, help="The face matcher, or none.")]
+GalleryFile = Annotated[Path, Option("--gallery", help="The gallery's file.")]

@@ -10,7 +10,7 @@ from facepad.errors import FacepadError, ModelError
 from facepad.files import cache_folder
 
 _PACKAGES = ("facepad", "facepad_plugins")
-_NOT_IN_THE_MODEL = {"__pycache__", "cli", "evaluation", "gallery", "simulation", "testing", "training"}
+_NOT_IN_THE_MODEL = {"__pycache__", "cli", "evaluation", "gallery", "scans", "simulation", "testing", "training"}
 _KEPT_MODELS = 4
 
 

@@ -1,0 +1,1 @@
+"""Enrolled people. docs/matching.md is the guide."""

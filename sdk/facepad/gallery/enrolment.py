@@ -1,0 +1,82 @@
+"""From photos, videos and scans to templates."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from facepad.codes import Reason, Verdict
+from facepad.errors import InputError
+from facepad.files import PathLike
+from facepad.frames.frame import Frame
+from facepad.frames.videos import is_video
+from facepad.runtime.pipeline import Pipeline, as_frame
+from facepad.scans import is_scan
+from facepad.scans.landmarks import read_face_points
+
+Source = Frame | PathLike
+
+# A turned head is welcome, and so is a passport photo, which is no live face.
+_UNFIT = {
+    Reason.NO_FACE: "shows no face",
+    Reason.SEVERAL_FACES: "shows more than one face; crop it to one",
+    Reason.TOO_FAR: "shows too small a face; use a closer photo",
+    Reason.TOO_DARK: "is too dark; use a brighter photo",
+    Reason.TOO_BRIGHT: "is overexposed; use another photo",
+    Reason.BLURRED: "is blurred; use a sharper photo",
+}
+
+
+class Capture(NamedTuple):
+    """A photo, or the picture of a scan's front, and the template made from it."""
+
+    label: str
+    frame: Frame
+    points: Any
+    template: bytes
+
+
+def matcher_of(pipeline: Pipeline) -> dict[str, Any]:
+    if pipeline.manifest.matcher is None:
+        raise InputError("This model has no matcher; build one with `facepad build --matcher NAME`.")
+    return pipeline.manifest.matcher
+
+
+def capture(
+    pipeline: Pipeline,
+    source: Source,
+    landmarks: PathLike | None = None,
+    texture: PathLike | None = None,
+    *,
+    ignore_quality: bool = False,
+) -> Capture:
+    label = str(source) if isinstance(source, str | os.PathLike) else "The frame"
+    if is_scan(label):
+        from facepad.scans.enrolment import enroll_scan
+
+        scan, template = enroll_scan(pipeline, Path(label), landmarks, texture)
+        return Capture(label, scan.front, scan.points, template)
+    if is_video(label):
+        raise InputError(f"{label} is a video; enrol from photos or a scan.")
+    frame, points = as_frame(source), landmarks and read_face_points(landmarks, 2)
+    result = pipeline.check(frame, points=points, enroll=True, ignore_quality=ignore_quality)
+    if result.template is None or (result.verdict is Verdict.UNDECIDED and result.reason in _UNFIT):
+        raise InputError(f"{label} {_UNFIT.get(result.reason, _UNFIT[Reason.NO_FACE])}.")
+    return Capture(label, frame, points, result.template)
+
+
+def require_one_person(pipeline: Pipeline, captures: Sequence[Capture], name: str, enrolled: Sequence[bytes]) -> None:
+    """Each capture must be linked by matches to the templates that are `enrolled`, or with none, to the first."""
+    linked, waiting = (list(enrolled), list(captures)) if enrolled else ([captures[0].template], list(captures[1:]))
+    threshold = matcher_of(pipeline)["threshold"]
+    while linked and waiting:
+        results = [pipeline.check(other.frame, points=other.points, templates=linked) for other in waiting]
+        matches = [any(similarity > threshold for similarity in result.similarities) for result in results]
+        linked = [other.template for other, matched in zip(waiting, matches, strict=True) if matched]
+        waiting = [other for other, matched in zip(waiting, matches, strict=True) if not matched]
+    if waiting:
+        first = f"the face enrolled as {name!r}" if enrolled else captures[0].label
+        raise InputError(
+            f"{waiting[0].label} does not seem to show the same person as {first}, so nothing was enrolled; leave it "
+            "out, or add --force if it does."
+        )
