@@ -43,7 +43,7 @@ def close_up(photo: Picture, kind: AttackKind, rng: Generator) -> Picture:
     """A screen or print so near that it fills the frame: only its surface gives it away."""
     reproduce = media.backlight if kind == "replay" else media.inked
     surface = _surface(reproduce(photo, rng, rng.uniform(0.7, 1.2)), kind, rng, likelihood=0.6)
-    return paint.blur(surface, max(photo.shape) * log_uniform(rng, 0.001, 0.006))
+    return paint.blur(surface, max(photo.shape) * log_uniform(rng, 0.001, 0.005))
 
 
 def held_up(photo: Picture, box: Box, kind: AttackKind, backdrop: Picture, target: Box, rng: Generator) -> Picture:
@@ -62,14 +62,15 @@ def held_up(photo: Picture, box: Box, kind: AttackKind, backdrop: Picture, targe
 
     # The camera exposes for a bright screen, and the room goes dark.
     dimming = log_uniform(rng, 0.15, 1) if kind == "replay" and chance(rng, 0.45) else 1
-    scene = paint.tone(paint.blur(backdrop, face * rng.uniform(0, 0.02)), gain=dimming)
+    scene = paint.tone(paint.blur(backdrop, face * rng.uniform(-0.015, 0.02)), gain=dimming)
     skin = (np.array(hands.skin_colour(rng)) * dimming).tolist()
     corners = np.array([[[0, 0], [width, 0], [width, height], [0, height]]], np.float32)
     behind, in_front = hands.grip(cv2.perspectiveTransform(corners, pose)[0], rng) if chance(rng, 0.8) else ([], [])
     scene = hands.draw_limbs(scene, behind, skin, rng)
     scene = paint.over(scene, front, paint.opacity_of(outline))
     scene = hands.draw_limbs(scene, in_front, skin, rng)
-    return paint.blur(scene, face * log_uniform(rng, 0.002, 0.025))  # nearer than the lens focuses
+    too_near_to_focus = chance(rng, 0.6 if kind == "replay" else 0.3)
+    return paint.blur(scene, face * log_uniform(rng, 0.005, 0.025) * too_near_to_focus)
 
 
 def _rescale(photo: Picture, box: Box, face: float) -> tuple[Picture, Box]:

@@ -22,7 +22,7 @@ class Medium:
 def on_screen(photo: Picture, box: Box, rng: Generator) -> Medium:
     aspect = rng.choice([0.47, 0.56, 0.72, 1.4, 1.78, 2.1], p=[0.46, 0.1, 0.07, 0.07, 0.1, 0.2])
     fills_screen = chance(rng, 0.45)
-    photo, face = _trim(photo, box, aspect if fills_screen else log_uniform(rng, 0.6, 1.6), rng)
+    photo, face = _trim(photo, box, aspect if fills_screen else log_uniform(rng, 0.6, 1.6), 5, rng)
     width, height = paint.size_of(photo)
     if not fills_screen:
         width = round(max(width, height * aspect) * (1 if chance(rng, 0.7) else rng.uniform(1, 1.3)))
@@ -54,9 +54,10 @@ def on_screen(photo: Picture, box: Box, rng: Generator) -> Medium:
 
 
 def on_paper(photo: Picture, box: Box, rng: Generator) -> Medium:
-    photo, face = _trim(photo, box, log_uniform(rng, 0.62, 0.85 if chance(rng, 0.7) else 1.5), rng)
+    aspect, widest = (rng.uniform(0.6, 0.8), 1.9) if chance(rng, 0.5) else (log_uniform(rng, 0.62, 1.5), 4)
+    photo, face = _trim(photo, box, aspect, widest, rng)
     width, height = paint.size_of(photo)
-    layout = rng.choice(["full", "margin", "page"], p=[0.5, 0.3, 0.2])
+    layout = rng.choice(["full", "margin", "page"], p=[0.6, 0.22, 0.18])
     margins = {
         "full": np.zeros(4),
         "margin": min(width, height) * log_uniform(rng, 0.02, 0.2) * rng.uniform(0.6, 1.4, 4),
@@ -73,7 +74,8 @@ def on_paper(photo: Picture, box: Box, rng: Generator) -> Medium:
     sheet[top : top + height, left : left + width] = photo
     outline = np.zeros(sheet.shape[:2], np.uint8)
     outline[1:-1, 1:-1] = 255
-    return Medium(inked(sheet, rng, rng.uniform(0.1, 1)), outline, (face[0] + left, face[1] + top))
+    lit = paint.tone(inked(sheet, rng, rng.uniform(0, 1)), gain=min(log_uniform(rng, 0.5, 1.5), 1.15))
+    return _bent(Medium(lit, outline, (face[0] + left, face[1] + top)), rng)
 
 
 def backlight(picture: Picture, rng: Generator, strength: float) -> Picture:
@@ -108,14 +110,24 @@ def inked(picture: Picture, rng: Generator, strength: float) -> Picture:
     return paint.shade(picture, 1 + (grain + bands + curl) * strength)
 
 
-def _trim(photo: Picture, box: Box, aspect: float, rng: Generator) -> tuple[Picture, tuple[float, float]]:
+def _bent(sheet: Medium, rng: Generator) -> Medium:
+    """Paper bows between the hands, so its top and bottom edges are curves."""
+    width, height = paint.size_of(sheet.pixels)
+    x, y = np.meshgrid(np.arange(width, dtype=np.float32), np.arange(height, dtype=np.float32))
+    bow = np.sin(x[0] / width * np.pi)
+    y += (y - sheet.face[1]) * (bow if chance(rng, 0.5) else 1 - bow) * rng.uniform(0, 0.35) ** 2
+    pixels = cv2.remap(sheet.pixels, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return Medium(pixels, cv2.remap(sheet.outline, x, y, cv2.INTER_LINEAR), sheet.face)
+
+
+def _trim(photo: Picture, box: Box, aspect: float, widest: float, rng: Generator) -> tuple[Picture, tuple[float, float]]:
     """A part of the photo, of about this aspect, that holds the face; and the face's centre in it."""
     whole = np.array(paint.size_of(photo))
     centre = np.array([box[0] + box[2] / 2, box[1] + box[3] / 2])
     face = max(box[2:])
-    wanted = np.array([max(aspect, 1), max(1 / aspect, 1)]) * face * log_uniform(rng, 1.25, 3.8)
+    wanted = np.array([max(aspect, 1), max(1 / aspect, 1)]) * face * log_uniform(rng, 1.1, widest)
     wanted *= min(1, *(whole / wanted))
-    size = np.minimum(np.maximum(wanted, face * 1.25), whole).astype(int)
+    size = np.minimum(np.maximum(wanted, face * 1.1), whole).astype(int)
     slack = np.maximum(size - face * 1.2, 0) * (rng.beta(4, 4) - 0.5, rng.beta(3, 4) - 0.5)
     x, y = np.clip(centre - size / 2 - slack, 0, whole - size).astype(int)
     return photo[y : y + size[1], x : x + size[0]], (centre[0] - x, centre[1] - y)

@@ -61,14 +61,15 @@ def photo_piece(size: Size, rng: Generator, photos: Sequence[Picture]) -> Pictur
 
 def _furniture(size: Size, rng: Generator, photos: Sequence[Picture], wall: Picture) -> Picture:
     width, height = size
-    kind = rng.choice(["door", "window", "curtain", "poster", "heap"])
+    kind = rng.choice(["door", "window", "curtain", "poster", "heap", "heap"])
     if kind == "curtain":
         pleats = paint.clouds(size, rng, max(width // 4, 2), 2)
         return paint.shade(fabric(size, rng), rng.uniform(1, 1.6) + pleats * rng.uniform(0.05, 0.3))
     if kind in ("poster", "heap"):
         thing = photo_piece(size, rng, photos) if photos else fabric(size, rng)
         if kind == "poster":
-            return thing
+            border = round(min(size) * rng.uniform(-0.1, 0.1))
+            return cv2.rectangle(thing, (0, 0), size, random_colour(rng, 5, 120), border) if border > 0 else thing
         outline = np.zeros((height, width), np.uint8)
         paint.polygon(outline, cv2.convexHull(rng.random((9, 2), np.float32))[:, 0] * size, (255,))
         return paint.over(wall.copy(), thing, paint.opacity_of(outline))

@@ -1,0 +1,1 @@
+"""How padnet's weights are made."""

@@ -1,0 +1,77 @@
+"""Fitting the student to true labels and to the teacher at once."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch.nn import functional
+from torch.optim import swa_utils
+
+from facepad.simulation import paint
+from facepad.simulation.paint import Field, chance
+
+from .bank import Example
+from .probes import student_crop
+from .student import Student
+
+BATCH = 48
+LEARNING_RATE = 4e-4
+TEACHER_WEIGHT = 0.5
+REPORT_STEPS = 1000
+
+
+def train(examples: list[Example], steps: int, seed: int) -> Iterator[Student]:
+    """The running average of the weights, every `REPORT_STEPS` and at the end."""
+    torch.manual_seed(seed)
+    rng = np.random.default_rng(seed)
+    student = Student().to(memory_format=torch.channels_last)
+    blend = swa_utils.get_ema_multi_avg_fn(1 - min(20 / steps, 1))
+    average = swa_utils.AveragedModel(student, multi_avg_fn=blend, use_buffers=True)
+    optimizer = torch.optim.AdamW(student.parameters(), weight_decay=0.02, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimizer, LEARNING_RATE, steps, pct_start=0.08, cycle_momentum=False, final_div_factor=1
+    )
+    order = np.concatenate([rng.permutation(len(examples)) for _ in range(steps * BATCH // len(examples) + 1)])
+    losses = []
+    for step in range(1, steps + 1):
+        batch = [examples[index] for index in order[(step - 1) * BATCH : step * BATCH]]
+        crops = torch.from_numpy(np.concatenate([_varied_crop(example, rng) for example in batch]))
+        labelled, imitated = student.heads(student.embed(crops.contiguous(memory_format=torch.channels_last))).T
+        truth = torch.tensor([0.99 if example.is_live else 0.01 for example in batch])
+        label_loss = functional.binary_cross_entropy_with_logits(labelled, truth)
+        teacher_loss = functional.smooth_l1_loss(imitated, torch.tensor([example.teacher / 2 for example in batch]))
+        optimizer.zero_grad()
+        (label_loss + TEACHER_WEIGHT * teacher_loss).backward()
+        torch.nn.utils.clip_grad_norm_(student.parameters(), 2)
+        optimizer.step()
+        schedule.step()
+        losses.append((label_loss.item(), teacher_loss.item()))
+        if step % 4 == 0:
+            average.update_parameters(student)
+        if step % REPORT_STEPS == 0 or step == steps:
+            print(f"step {step}: label and teacher losses {np.mean(losses[-REPORT_STEPS:], 0).round(3)}", flush=True)
+            yield average.module
+
+
+def _varied_crop(example: Example, rng: Generator) -> Field:
+    """What must not move the score: mirroring, framing, the box, colour conversion, resolution and noise."""
+    rgb = np.asarray(cv2.imdecode(example.jpeg, cv2.IMREAD_COLOR_RGB))
+    corner, side, whole = np.array(example.box[:2]), example.box[2], np.array(paint.size_of(rgb))
+    trim = rng.random((2, 2)) ** 2 * 0.3
+    left, top = (np.maximum(corner, 0) * trim[0]).astype(int)
+    right, bottom = (whole - np.maximum(whole - corner - side, 0) * trim[1]).astype(int)
+    rgb = paint.saturate(rgb[top:bottom, left:right], np.exp(rng.normal(0, 0.1)))
+    gain = np.exp(rng.normal(0, 0.08) + rng.normal(0, 0.02, 3))
+    rgb = paint.tone(rgb, gain=gain, gamma=np.exp(rng.normal(0, 0.08)))
+    if chance(rng, 0.4):
+        sharpening = rng.uniform(-1, 1.5)
+        rgb = cv2.addWeighted(rgb, 1 + sharpening, cv2.GaussianBlur(rgb, (5, 5), 0), -sharpening, 0)
+
+    jittered = side * np.exp(rng.normal(0, 0.1))
+    x, y = corner - (left, top) + (side - jittered) / 2 + rng.normal(0, 0.07, 2) * side
+    crop = student_crop(rgb, (x, y, jittered, jittered))
+    if chance(rng, 0.3):
+        crop = (crop + rng.standard_normal(crop.shape[2:], np.float32) * rng.uniform(0, 3)).clip(0, 255)
+    return crop[..., ::-1] if chance(rng, 0.5) else crop
