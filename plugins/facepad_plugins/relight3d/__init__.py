@@ -1,16 +1,32 @@
 """3D-2D face matching with bidirectional relighting, after Toderici et al. docs/matching.md describes it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from facepad.plugin import Face, Matcher, RegisterStage, Sampler, Tensor, Weights, const, hookimpl, map_rows, stack
+from facepad.plugin import (
+    Face,
+    Matcher,
+    RegisterStage,
+    Sampler,
+    Scan,
+    Tensor,
+    Weights,
+    compile_function,
+    const,
+    hookimpl,
+    map_rows,
+    stack,
+)
 from facepad_plugins.relight3d import gradients
 from facepad_plugins.relight3d.algebra import blur, enlarge, stored
-from facepad_plugins.relight3d.face_model import GRID, FaceModel
+from facepad_plugins.relight3d.face_model import GRID, SIDE, VERTICES, FaceModel
+from facepad_plugins.relight3d.fitting import fit_and_unwrap
 from facepad_plugins.relight3d.lifting import (
     Lifted,
     Sighting,
@@ -70,6 +86,18 @@ class Relight3d(Matcher):
             return gradients.similarity(compared.agreements, compared.overlap)
 
         return map_rows(similarity, templates).reshape(-1)
+
+    def enroll_scan(self, scan: Scan) -> bytes:
+        return self._enroll_unwrapped(*fit_and_unwrap(self.model, scan)).tobytes()
+
+    @cached_property
+    def _enroll_unwrapped(self) -> Callable[..., NDArray[np.uint8]]:
+        def enroll(shape: Tensor, texture: Tensor, seen: Tensor) -> Tensor:
+            albedo = self.unlit(Lifted(texture, seen, const([0.0, 0, -1])), surface_of(self.model, shape))
+            return self._pack(Template(shape, albedo, seen, const([0.0, 0])))
+
+        shapes = (3, VERTICES), (SIDE, SIDE), (GRID, GRID)
+        return compile_function(enroll, *(np.zeros(shape, np.float32) for shape in shapes))
 
     def unlit(self, lifted: Lifted, surface: Surface) -> Tensor:
         """Take a texture's own light off it. That light is the one under which the average face looks most like it."""

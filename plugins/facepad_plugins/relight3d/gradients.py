@@ -4,7 +4,7 @@ import numpy as np
 
 from facepad.plugin import Tensor, concat, const, op, stack
 from facepad_plugins.relight3d.algebra import blur, enlarge, slopes, stored
-from facepad_plugins.relight3d.face_model import GRID, SIDE, FaceModel
+from facepad_plugins.relight3d.face_model import SIDE, FaceModel
 
 CELL = 8
 CELLS = SIDE // CELL
