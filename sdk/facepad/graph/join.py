@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from facepad.codes import Setting
 from facepad.files import PathLike
 from facepad.graph import session
 from facepad.graph.compose import argument, branch, to_model
@@ -14,7 +13,6 @@ from facepad.graph.judge import judge, verdict_of
 from facepad.graph.locate import locate
 from facepad.graph.model_file import THRESHOLDS, serialize
 from facepad.graph.stages import Stages, identity
-from facepad.graph.tensor import stack
 from facepad.graph.tidy import tidy
 from facepad.interfaces.recipe import Recipe, Written
 from facepad.interfaces.registry import Registry
@@ -41,13 +39,13 @@ def join(stages: Stages, thresholds: Thresholds | None = None, training: dict[st
     """The model file's bytes. Trained stages come with their `thresholds`, and a record of the `training`."""
     manifest = _manifest(stages, thresholds or stages.own_thresholds(), training)
     inputs, limits = Inputs.declare(), argument(np.float32, 3)
-    in_session = ~inputs.setting(Setting.SESSION).equals(0)
+    in_session = session.is_meant(inputs)
 
     frame, frame_is_sound = inputs.open_frame()
-    before, tracked = branch(in_session, session.resume(stages.detector.stage, inputs, frame))
-    located = locate(stages.detector, frame, frame_is_sound & ~before.is_over, inputs.given_points, tracked)
+    before = branch(in_session, session.resume(stages.detector.stage, inputs, frame, frame_is_sound))
+    located = locate(stages.detector, frame, frame_is_sound & ~before.is_over, inputs.given_points, before.track)
     judgement = judge(stages, inputs, frame, frame_is_sound, located, limits)
-    advanced = session.advance(stages.detector.stage, inputs, before, frame, located, judgement, limits, tracked[0])
+    advanced = session.advance(stages.detector.stage, inputs, before, frame, located, judgement, limits)
     outcome = branch(in_session, advanced, session.Outcome.of_still(judgement))
 
     outputs = {
@@ -59,7 +57,7 @@ def join(stages: Stages, thresholds: Thresholds | None = None, training: dict[st
         "points": located.face.points,
         "confidence": located.face.confidence,
         "landmarks": located.face.landmarks,
-        "quality": stack(judgement.quality),
+        "quality": judgement.quality,
         "final": outcome.is_final.astype(np.int32),
         "progress": outcome.progress,
         "best_timestamp_ms": outcome.best_timestamp_ms,

@@ -6,11 +6,11 @@ import numpy as np
 
 from facepad.codes import Reason, Setting, Verdict
 from facepad.graph import quality
-from facepad.graph.compose import branch, isolated
+from facepad.graph.compose import branch, isolated, zeros_like
 from facepad.graph.inputs import Inputs
 from facepad.graph.locate import Located
 from facepad.graph.matching import Matching, match
-from facepad.graph.quality import Quality, first_failure
+from facepad.graph.quality import first_failure
 from facepad.graph.sampler import Sampler
 from facepad.graph.stages import Stages
 from facepad.graph.tensor import Tensor, const, length, where
@@ -22,8 +22,7 @@ class Judgement(NamedTuple):
     is_usable: Tensor
     """One face, of good quality, with a valid score."""
     score: Tensor
-    quality: Quality
-    look: Tensor
+    quality: Tensor
     matching: Matching
     matched: Tensor
 
@@ -33,7 +32,7 @@ def judge(
 ) -> Judgement:
     """`thresholds` are those for live, for attack, and for a match."""
     face = located.face
-    measured, look = isolated("quality", quality.measure, frame, face)
+    measured = isolated("quality", quality.measure, frame, face)
     advice = quality.advice(measured, located.has_rival)
     advice = where(inputs.setting(Setting.IGNORE_QUALITY).equals(1), 0, advice)
     score = stages.score(stages.vector(frame, face))
@@ -48,13 +47,13 @@ def judge(
             (matched | length(inputs.templates).equals(0), Reason.NO_MATCH),
             (score > thresholds[0], Reason.UNCERTAIN),
         ],
-        Reason.LOOKS_LIVE.code,
+        Reason.LOOKS_LIVE,
     )
     reason = where(is_face, where(advice > 0, advice, reason), Reason.NO_FACE.code)
     is_usable = is_face & advice.equals(0) & is_valid
-    judged = branch(located.found, Judgement(reason, is_usable, score, measured, look, matching, matched))
-    missing = first_failure([(frame_is_sound, Reason.BAD_FRAME), (located.found, Reason.NO_FACE)], judged.reason)
-    return judged._replace(reason=missing, score=where(located.found, judged.score, np.nan))
+    judged = Judgement(reason, is_usable, score, measured, matching, matched)
+    missing = first_failure([(frame_is_sound, Reason.BAD_FRAME)], Reason.NO_FACE)
+    return branch(located.found, judged, zeros_like(judged)._replace(reason=missing, score=const(np.nan)))
 
 
 def verdict_of(reason: Tensor) -> Tensor:

@@ -29,6 +29,16 @@ class Lead(NamedTuple):
     has_rival: Tensor
 
 
+class Track(NamedTuple):
+    """The last frame's face, and which work it saves on this frame."""
+
+    face: Face
+    """The number of its landmarks is not fixed."""
+    skips_detector: Tensor
+    is_steady: Tensor
+    """It has not moved, so the closer look is skipped too."""
+
+
 class Located(NamedTuple):
     found: Tensor
     face: Face
@@ -36,21 +46,31 @@ class Located(NamedTuple):
 
 
 def locate(
-    detector: Named[Detector],
-    frame: Sampler,
-    frame_is_sound: Tensor,
-    given_points: Tensor,
-    tracked: tuple[Tensor, Lead] | None = None,
+    detector: Named[Detector], frame: Sampler, frame_is_sound: Tensor, given_points: Tensor, track: Track | None = None
 ) -> Located:
-    """`tracked` says whether to skip the detector, and gives the last frame's face for that case."""
+    """The networks' branches stand side by side: each level of nesting doubles the time that they take to load."""
     count = length(given_points)
     is_given = count > 0
-    lead = _detect(detector, frame)
-    if tracked:
-        lead = branch(*tracked, lead)
-    lead = branch(frame_is_sound, branch(is_given, _from_points(given_points, count), lead))
+    needs_detector, last = frame_is_sound & ~is_given, None
+    if track:
+        needs_detector &= ~track.skips_detector
+        last = Lead(track.face.box, track.face.points, track.face.confidence, const(False))
+    lead = branch(needs_detector, _detect(detector, frame), last)
+    lead = branch(is_given, _from_points(given_points, count), lead)
     rough = Face(lead.box, lead.confidence, lead.points, const(_NO_LANDMARKS))
-    return branch(lead.confidence >= 0.5, _refine(detector, frame, rough, is_given, lead.has_rival))
+    refined = _refine(detector, frame, rough, is_given, lead.has_rival)
+    needs_refining = frame_is_sound & (lead.confidence >= 0.5)
+    if track is None:
+        return branch(needs_refining, refined)
+    kept = track.face._replace(landmarks=_with_rows(track.face.landmarks, refined.face.landmarks.shape[0]))
+    unmoved = branch(track.is_steady, Located(const(True), kept, const(False)))
+    return branch(needs_refining & ~track.is_steady, refined, unmoved)
+
+
+def _with_rows(table: Tensor, rows: int) -> Tensor:
+    """Cut, or padded with zeros, to a fixed shape."""
+    shape = rows, table.shape[1]
+    return concat([table, np.zeros(shape)])[:rows].reshape(*shape) if rows else const(np.zeros(shape))
 
 
 def _detect(detector: Named[Detector], frame: Sampler) -> Lead:
@@ -68,7 +88,7 @@ def _detect(detector: Named[Detector], frame: Sampler) -> Lead:
 
 
 def _from_points(given: Tensor, count: Tensor) -> Lead:
-    padded = concat([given, np.zeros((5, 2))])[:5].reshape(5, 2)
+    padded = _with_rows(given, 5)
     middle, across = padded[:2].mean(0), padded[1] - padded[0]
     axes = across[[[0, 1], [1, 0]]] * [[1, 1], [-1, 1]]
     points = where(count.equals(5), padded, _TYPICAL_POINTS @ axes + middle)

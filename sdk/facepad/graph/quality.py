@@ -8,10 +8,9 @@ import numpy as np
 from facepad.codes import Reason
 from facepad.graph.faces import Face
 from facepad.graph.sampler import Region, Sampler
-from facepad.graph.tensor import Operand, Tensor, concat, const, maximum, minimum, op, stack
+from facepad.graph.tensor import Tensor, concat, const, maximum, minimum, op, stack
 
 SIDE = 48
-THUMBNAIL_SIDE = 16
 _LUMA = np.array([[0.299, 0.587, 0.114]])
 _LAPLACIAN = np.array([[0, 1, 0], [1, -4, 1], [0, 1, 0]])
 
@@ -29,21 +28,35 @@ class Quality(NamedTuple):
     """The brightest patch on the face, in its brightest channel, which is near 0 only for a silhouette."""
     clipped: Tensor
     """The share of the face that the sensor has clipped."""
-    sharpness: Tensor
-    """Fine detail over coarse detail, so that it depends on neither exposure nor skin tone."""
-    turn: Tensor
-    """The nose's distance from the face's midline, in eye distances."""
     colorfulness: Tensor
     """The face's colour variation that its brightness does not explain, in levels."""
+    turn: Tensor
+    """The nose's distance from the face's midline, in eye distances."""
+    sharpness: Tensor
+    """Fine detail over coarse detail, so that it depends on neither exposure nor skin tone."""
 
 
-def measure(frame: Sampler, face: Face) -> tuple[Quality, Tensor]:
-    """The quality, and a unit vector that describes the face's look well enough to notice a swap."""
+# Each measure's lowest and highest value, and the advice when it is outside them. The first that fails is given.
+LIMITS = {
+    "face_pixels": (48, np.inf, Reason.TOO_FAR),
+    "fill": (0, 1, Reason.TOO_CLOSE),
+    "inside": (0.85, np.inf, Reason.CUT_OFF),
+    "scene_light": (92, np.inf, Reason.TOO_DARK),
+    "face_light": (30, np.inf, Reason.TOO_DARK),
+    "clipped": (0, 0.5, Reason.TOO_BRIGHT),
+    "colorfulness": (0.75, np.inf, Reason.NO_COLOR),
+    "turn": (0, 0.65, Reason.TURNED_AWAY),
+    "sharpness": (0.24, np.inf, Reason.BLURRED),
+}
+
+
+def measure(frame: Sampler, face: Face) -> Tensor:
+    """(9,), in the order of `Quality`."""
     rgb = frame.crop(Region.around(face.box, 0.8, face.direction), SIDE, supersample=2)
     pixels = rgb.reshape(3, -1)
     luma = _LUMA @ pixels
     fine = luma.reshape(1, 1, SIDE, SIDE)
-    coarse = _shrink(fine, SIDE // THUMBNAIL_SIDE)
+    coarse = _shrink(fine, 3)
     fine_detail, coarse_detail = _detail(fine), _detail(coarse)
     around = frame.crop(Region.around(face.box, 3.0), 12, supersample=2)
 
@@ -62,33 +75,24 @@ def measure(frame: Sampler, face: Face) -> tuple[Quality, Tensor]:
         turn=abs(_nose_offset(face.points)),
         colorfulness=abs(colors - explained).mean(),
     )
-    look = coarse_detail.reshape(-1)
-    return quality, look / (look.norm() + 1e-3)
+    return stack(quality)
 
 
-def advice(quality: Quality, has_rival: Tensor) -> Tensor:
+def advice(quality: Tensor, has_rival: Tensor) -> Tensor:
     """The first thing to put right as a reason code, or 0. NaN passes no test."""
-    return first_failure(
-        [
-            (~has_rival, Reason.SEVERAL_FACES),
-            (quality.face_pixels >= 48, Reason.TOO_FAR),
-            (quality.fill <= 1.0, Reason.TOO_CLOSE),
-            (quality.inside >= 0.85, Reason.CUT_OFF),
-            ((quality.scene_light >= 92) & (quality.face_light >= 30), Reason.TOO_DARK),
-            (quality.clipped <= 0.5, Reason.TOO_BRIGHT),
-            (quality.colorfulness >= 0.75, Reason.NO_COLOR),
-            (quality.turn <= 0.65, Reason.TURNED_AWAY),
-            (quality.sharpness >= 0.24, Reason.BLURRED),
-        ]
-    )
+    lowest, highest, reasons = zip(*(LIMITS[name] for name in Quality._fields), strict=True)
+    passed = concat([~has_rival[None], (quality >= lowest) & (quality <= highest)])
+    return _first_false(passed, [Reason.SEVERAL_FACES, *reasons], Reason.UNCERTAIN)
 
 
-def first_failure(tests: Sequence[tuple[Tensor, Reason]], otherwise: Operand = 0) -> Tensor:
-    """The reason code of the first test that does not hold, as int32."""
-    passed = concat([stack([test for test, _ in tests]).astype(np.float32), [0]])
-    codes = const([reason.code for _, reason in tests], np.int32)
-    last = otherwise[None] if isinstance(otherwise, Tensor) else [otherwise]
-    return concat([codes, last])[(-passed).argmax()]  # type: ignore[list-item]
+def first_failure(tests: Sequence[tuple[Tensor, Reason]], otherwise: Reason = Reason.UNCERTAIN) -> Tensor:
+    """The reason code of the first test that does not hold, as int32. By default, 0 when all hold."""
+    return _first_false(stack([test for test, _ in tests]), [reason for _, reason in tests], otherwise)
+
+
+def _first_false(passed: Tensor, reasons: Sequence[Reason], otherwise: Reason) -> Tensor:
+    first = op.arg_min(concat([passed, [False]]).astype(np.float32), keepdims=0)
+    return const([reason.code for reason in (*reasons, otherwise)], np.int32)[first]
 
 
 def _shrink(image: Tensor, factor: int) -> Tensor:

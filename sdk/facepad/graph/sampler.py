@@ -3,10 +3,11 @@
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from facepad.codes import Color
 from facepad.frames.frame import MAX_PLANE_BYTES, MAX_SIDE
-from facepad.graph.tensor import Operand, Tensor, as_tensor, concat, const, op, stack, where
+from facepad.graph.tensor import Operand, Tensor, concat, const, op, stack, where
 
 
 class Region(NamedTuple):
@@ -74,13 +75,13 @@ class Sampler(NamedTuple):
         reads the nearest pixel, or blends four when `bilinear`.
         """
         width, height = (pixels, pixels) if isinstance(pixels, int) else pixels
-        across = _centers(width * supersample)[None, :] * _finite(region.size[0])
-        down = _centers(height * supersample)[:, None] * _finite(region.size[1])
-        x, y = _finite(region.center)
-        if region.direction is None:
+        parts = [part for part in region if part is not None]
+        x, y, across, down, *direction = op.split(_finite(concat(parts)), outputs_count=2 * len(parts))
+        across, down = across * _centers(width * supersample)[None, :], down * _centers(height * supersample)[:, None]
+        if not direction:
             x, y = x + across, y + down
         else:
-            cos, sin = _finite(region.direction)
+            cos, sin = direction
             x, y = (x + across * cos) - down * sin, (y + across * sin) + down * cos
         samples = (self._blend(x, y) if bilinear else self._read(x, y))[None]
         if supersample > 1:
@@ -158,17 +159,16 @@ def open_frame(planes: tuple[Tensor, ...], layout: Tensor) -> tuple[Sampler, Ten
     return Sampler(size, planes, tuple(origins), axes, to_rgb[:, :3], to_rgb[:, 3:]), is_sound
 
 
-def _finite(values: Operand) -> Tensor:
+def _finite(values: Tensor) -> Tensor:
     """NaN casts to a different integer on each platform, and products of huge values make NaN."""
-    values = as_tensor(values)
     return where(abs(values) < 1e7, values, 0)
 
 
-def _centers(count: int) -> Tensor:
-    return const((np.arange(count) + 0.5) / count - 0.5)
+def _centers(count: int) -> NDArray[np.float64]:
+    return (np.arange(count) + 0.5) / count - 0.5
 
 
-def _yuv_to_rgb(red: float, blue: float, full_range: bool) -> np.ndarray[tuple[int, int], np.dtype[np.float64]]:
+def _yuv_to_rgb(red: float, blue: float, full_range: bool) -> NDArray[np.float64]:
     """(3, 4): the matrix and its shift, from the standard's luma weights for red and blue."""
     luma = np.array([red, 1 - red - blue, blue])
     to_yuv = np.array([luma, (np.eye(3)[2] - luma) / (2 - 2 * blue), (np.eye(3)[0] - luma) / (2 - 2 * red)])

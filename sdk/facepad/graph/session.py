@@ -5,16 +5,17 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from facepad.codes import SETTING_SLOTS, Action, Reason, Setting
-from facepad.graph import challenges, gestures
+from facepad.graph import challenges, gestures, looks
 from facepad.graph.challenges import Plan
 from facepad.graph.compose import branch, select, zeros_like
+from facepad.graph.faces import Face
 from facepad.graph.inputs import Inputs
 from facepad.graph.judge import Judgement
-from facepad.graph.locate import Lead, Located
-from facepad.graph.quality import first_failure
+from facepad.graph.locate import Located, Track
+from facepad.graph.quality import Quality, first_failure
 from facepad.graph.sampler import Sampler
 from facepad.graph.state import State, pack, unpack
-from facepad.graph.tensor import Tensor, const, is_finite, minimum, op, stack, where
+from facepad.graph.tensor import Tensor, const, is_finite, length, minimum, op, stack, where
 from facepad.interfaces.stages import Detector
 
 TIMEOUT_MS, ACTION_LIMIT_MS = 10_000, 5_000
@@ -23,8 +24,6 @@ LONGEST_SPAN_MS = 350
 """Evidence is counted in milliseconds, as close frames repeat each other; one frame stands for no more than this."""
 LONGEST_GAP_MS = 1000
 LIVE_EVIDENCE, ATTACK_EVIDENCE = 1000, 1500
-SAME_LOOK = 0.5
-"""The least correlation between a face and itself in the next frame."""
 
 _MOST = {
     Setting.SESSION: 1,
@@ -46,6 +45,7 @@ class Before(NamedTuple):
     is_in_order: Tensor
     follows_face: Tensor
     """The last frame was recent, had this one's size, and showed one face."""
+    track: Track
 
 
 class Outcome(NamedTuple):
@@ -60,9 +60,17 @@ class Outcome(NamedTuple):
         return cls(judgement.reason, const(True), const(1.0), const(np.nan, np.float64), const([], np.float64))
 
 
-def resume(detector: Detector, inputs: Inputs, frame: Sampler) -> tuple[Before, tuple[Tensor, Lead]]:
-    """The session before this frame, and whether and from where to track the face."""
-    state, is_whole = unpack(inputs.state, inputs.settings)
+def is_meant(inputs: Inputs) -> Tensor:
+    """A state, or any setting that only a session has, rules out a still: it would pass on one frame."""
+    for_stills = [Setting.IGNORE_QUALITY.code, Setting.ENROLL.code]
+    return ~abs(inputs.settings[np.delete(np.arange(SETTING_SLOTS), for_stills)]).sum().equals(0) | (
+        length(inputs.state) > 0
+    )
+
+
+def resume(detector: Detector, inputs: Inputs, frame: Sampler, frame_is_sound: Tensor) -> Before:
+    """The session before this frame."""
+    state, landmarks, is_whole = unpack(inputs.state, inputs.settings)
     fault = first_failure([(_are_valid(detector, inputs), Reason.BAD_SETTINGS), (is_whole, Reason.BAD_STATE)])
     timestamp, has_started = inputs.timestamp_ms[0], state.has_started > 0
     now_ms = where(has_started, timestamp - state.start_ms, 0)
@@ -72,10 +80,16 @@ def resume(detector: Detector, inputs: Inputs, frame: Sampler) -> tuple[Before, 
     state = state._replace(final_reason=where(state.final_reason > 0, state.final_reason, ending))
 
     same_size = abs(state.frame_size.astype(np.float32) - frame.size).sum().equals(0)
-    follows_face = (state.has_face > 0) & same_size & (now_ms - state.last_ms <= LONGEST_GAP_MS)
-    is_tracked = follows_face & (now_ms - state.detected_ms < DETECT_EVERY_MS) & detector.can_track
-    lead = Lead(state.box.astype(np.float32), state.points.astype(np.float32), const(1.0), const(False))
-    return Before(state, state.final_reason > 0, now_ms, is_in_order, follows_face), (is_tracked, lead)
+    is_over = state.final_reason > 0
+    follows_face = (state.has_face > 0) & frame_is_sound & same_size & (now_ms - state.last_ms <= LONGEST_GAP_MS)
+    is_tracked = follows_face & ~is_over & (now_ms - state.detected_ms < DETECT_EVERY_MS) & detector.can_track
+    face = Face(*(part.astype(np.float32) for part in (state.box, state.confidence, state.points)), landmarks)
+    # Gestures and matching need this frame's own landmarks.
+    asked = inputs.setting(Setting.CHALLENGE_COUNT) + inputs.setting(Setting.ENROLL)
+    may_keep = is_tracked & (state.was_usable > 0) & asked.equals(0) & length(inputs.templates).equals(0)
+    change = looks.difference(looks.look(frame, face.box), state.look.astype(np.float32))
+    track = Track(face, is_tracked, branch(may_keep, change < looks.STEADY))
+    return Before(state, is_over, now_ms, is_in_order, follows_face, track)
 
 
 def advance(
@@ -86,11 +100,14 @@ def advance(
     located: Located,
     judged: Judgement,
     thresholds: Tensor,
-    was_tracked: Tensor,
 ) -> Outcome:
     old, now_ms, face = before.state, before.now_ms, located.face
     has_face = located.found & (face.confidence >= 0.5) & ~located.has_rival
-    is_same_face = before.follows_face & has_face & _resembles(old, face.box, judged.look)
+    # A poor frame cannot tell who it shows, so the next usable one is compared with the last.
+    is_seen_anew = has_face & judged.is_usable & ~before.track.is_steady
+    look = branch(is_seen_anew, looks.look(frame, face.box), old.look.astype(np.float32))
+    nose = where(is_seen_anew, (face.points[2] - face.box[:2]) / face.box[2], old.nose.astype(np.float32))
+    is_same_face = before.follows_face & has_face & _resembles(old, face.box, look, nose, now_ms)
     elapsed_ms = (now_ms - old.last_ms).clip(0, LONGEST_SPAN_MS)
     span_ms = where(is_same_face & judged.is_usable & (old.was_usable > 0), elapsed_ms, 0)
 
@@ -114,7 +131,8 @@ def advance(
         ]
     )
 
-    merit = where(looks_live, judged.quality.sharpness / (1 + 4 * judged.quality.turn), 0).astype(np.float64)
+    sharpness, turn = (judged.quality[Quality._fields.index(name)] for name in ("sharpness", "turn"))
+    merit = where(looks_live, sharpness / (1 + 4 * turn), 0).astype(np.float64)
     is_best = merit > old.best_merit * kept
     new = State(
         has_started=const(1.0),
@@ -125,8 +143,11 @@ def advance(
         has_face=has_face,
         box=where(has_face, face.box, 0),
         points=where(has_face, face.points, 0),
-        look=judged.look,
-        detected_ms=where(was_tracked, old.detected_ms, now_ms),
+        confidence=where(has_face, face.confidence, 0),
+        look=look,
+        nose=nose,
+        usable_ms=where(judged.is_usable, now_ms, old.usable_ms),
+        detected_ms=where(before.track.skips_detector, old.detected_ms, now_ms),
         was_usable=judged.is_usable,
         live_evidence=live_evidence,
         attack_evidence=attack_evidence,
@@ -140,19 +161,19 @@ def advance(
     guidance = where(is_waiting, Reason.NO_MATCH.code, guidance)
     progress = (minimum(live_evidence / needed, 1) + step.challenge.done) / (1 + plan.count)
 
-    counted = _outcome(inputs, new, guidance, progress)
-    ignored = _outcome(inputs, old, const(Reason.BAD_TIMESTAMP.code, np.int32), const(0.0))
+    counted = _outcome(inputs, new, where(has_face & is_finite(face.landmarks), face.landmarks, 0), guidance, progress)
+    ignored = _outcome(inputs, old, before.track.face.landmarks, const(Reason.BAD_TIMESTAMP.code, np.int32), const(0.0))
     return branch(before.is_in_order & ~before.is_over, counted, ignored)
 
 
-def _outcome(inputs: Inputs, state: State, guidance: Tensor, progress: Tensor) -> Outcome:
+def _outcome(inputs: Inputs, state: State, landmarks: Tensor, guidance: Tensor, progress: Tensor) -> Outcome:
     is_final = state.final_reason > 0
     return Outcome(
         reason=where(is_final, state.final_reason.astype(np.int32), guidance),
         is_final=is_final,
         progress=where(is_final, 1, progress.astype(np.float32)),
         best_timestamp_ms=where(state.best_merit > 0, state.best_timestamp_ms, np.nan),
-        next_state=pack(state, inputs.settings),
+        next_state=pack(state, landmarks, inputs.settings),
     )
 
 
@@ -167,10 +188,13 @@ def _votes(judged: Judgement, thresholds: Tensor) -> tuple[Tensor, Tensor]:
     return for_live.astype(np.float64), for_attack.astype(np.float64)
 
 
-def _resembles(old: State, box: Tensor, look: Tensor) -> Tensor:
+def _resembles(old: State, box: Tensor, look: Tensor, nose: Tensor, now_ms: Tensor) -> Tensor:
     old_box = old.box.astype(np.float32)
     is_near = abs(box - old_box).max() < old_box[2] * 0.5
-    return is_near & ((look * old.look.astype(np.float32)).sum() >= SAME_LOOK)
+    limit = looks.could_change_by(
+        (now_ms - old.usable_ms).astype(np.float32), (nose - old.nose.astype(np.float32)).norm()
+    )
+    return is_near & (looks.difference(look, old.look.astype(np.float32)) <= limit)
 
 
 def _challenge(
@@ -211,10 +235,11 @@ def _setting(inputs: Inputs, setting: Setting, default: Tensor | int) -> Tensor:
 
 
 def _are_valid(detector: Detector, inputs: Inputs) -> Tensor:
-    most = np.zeros(SETTING_SLOTS)
+    least, most = np.zeros((2, SETTING_SLOTS))
+    least[Setting.SESSION.code] = 1
     most[: len(Setting)] = [_MOST[setting] for setting in Setting]
     most[Setting.CHALLENGE_COUNT.code] *= gestures.sees_gestures(detector)
-    in_range = ((inputs.settings >= 0) & (inputs.settings <= most)).all()
+    in_range = ((inputs.settings >= least) & (inputs.settings <= most)).all()
     return in_range & (
         inputs.setting(Setting.CHALLENGE_COUNT).equals(0) | (inputs.setting(Setting.CHALLENGE_SEED) >= 1)
     )

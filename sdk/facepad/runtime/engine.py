@@ -15,6 +15,9 @@ import onnxruntime
 
 Arrays = dict[str, NDArray[Any]]
 
+# Together these take a third of the time to load a model, and make no frame faster.
+_IDLE_OPTIMIZERS = ("CommonSubexpressionElimination", "GatherSliceToSplitFusion", "MatMulAddFusion", "ReshapeFusion")
+
 
 class Engine:
     """Runs any ONNX model. It is safe to share between threads."""
@@ -26,6 +29,7 @@ class Engine:
         options.enable_mem_pattern = False  # it keeps a plan for each frame size, for ever
         # External data would be looked for under the working folder; under a plain file there can be none.
         options.add_session_config_entry("session.model_external_initializers_file_folder_path", __file__)
+        options.add_session_config_entry("optimization.disable_specified_optimizers", ",".join(_IDLE_OPTIMIZERS))
         if profile_folder:
             options.enable_profiling, options.profile_file_prefix = True, str(profile_folder / "profile")
         try:
