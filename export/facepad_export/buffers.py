@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from facepad.codes import Color
-from facepad.frames.frame import Bytes
+from facepad.frames.frame import Bytes, Frame, Strides
 
 Format = Literal["camera2", "camera2-planar", "nv21", "ios-nv12", "ios-bgra", "rgba"]
 FORMATS: tuple[Format, ...] = get_args(Format)
@@ -16,6 +16,12 @@ class Buffer(NamedTuple):
     data: bytes
     layout: tuple[int, ...]
     """The model file's `layout`, with `data` given for all three planes."""
+
+    def to_frame(self) -> Frame:
+        width, height, rotation, mirrored, color, *rest = self.layout
+        first, second, third = (np.frombuffer(self.data, np.uint8)[offset:] for offset in rest[4:])
+        strides = Strides(*rest[:2]), Strides(*rest[2:4])
+        return Frame((first, second, third), width, height, list(Color)[color], strides, rotation, bool(mirrored))
 
 
 def camera_buffer(rgb: Bytes, kind: Format, rotation: int = 0, mirrored: bool = False) -> Buffer:

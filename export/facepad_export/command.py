@@ -25,6 +25,8 @@ def export(
         return
     say(f"Wrote {len(sizes)} files to {output} ({sum(sizes.values()) / 1e6:.1f} MB).")
     if gallery:
-        say("gallery.tsv holds face templates that are not encrypted: anyone who has the folder can read them.")
+        say("gallery.bin holds face templates that are not encrypted: anyone who has the folder can read them.")
+    if target is Target.ANDROID:
+        say("Copy the files to app/src/main/assets/facepad/, where they take the place of the library's own model.")
     if target is Target.WEB:
         say(f"Try it: run `python -m http.server --bind localhost --directory {output}` and open /demo.html there.")

@@ -9,13 +9,11 @@ import onnx
 from facepad import Pipeline
 from facepad.errors import InputError
 from facepad.files import write_atomically
-from facepad_export import self_test
+from facepad_export import gallery_files, self_test
 from facepad_export.notices import notice
 from facepad_export.portability import check_portability, operator_list
 from facepad_export.targets import Target
 from facepad_export.web_files import web_files
-
-_GALLERY = "gallery.tsv"
 
 
 def export_folder(pipeline: Pipeline, target: Target, folder: Path, gallery: Path | None = None) -> dict[str, int]:
@@ -30,6 +28,8 @@ def export_folder(pipeline: Pipeline, target: Target, folder: Path, gallery: Pat
         "NOTICE.txt": notice(pipeline.manifest),
         "LICENSE.txt": (metadata.distribution("facepad").read_text("licenses/LICENSE") or "").encode(),
     }
+    if gallery:
+        files |= gallery_files.gallery_files(pipeline, gallery)
     if target is Target.WEB:
         files |= web_files()
     _write(folder, files)
@@ -38,8 +38,8 @@ def export_folder(pipeline: Pipeline, target: Target, folder: Path, gallery: Pat
 
 def _write(folder: Path, files: dict[str, bytes]) -> None:
     if (folder / self_test.TABLE).exists():
-        if _GALLERY not in files:  # an earlier export's templates must not ship by accident
-            (folder / _GALLERY).unlink(missing_ok=True)
+        for name in {gallery_files.TABLE, gallery_files.DATA} - files.keys():
+            (folder / name).unlink(missing_ok=True)  # an earlier export's templates must not ship by accident
     else:
         for name, content in files.items():
             if (folder / name).exists() and (folder / name).read_bytes() != content:

@@ -1,0 +1,47 @@
+package facepad;
+
+import org.jetbrains.annotations.Nullable;
+
+/** Sessions up to a limit, as each new one gives an attacker another chance. It keeps a copy of the best frame. */
+public final class Attempts {
+    private final Pipeline pipeline;
+    private final Options options;
+    private final Buffers buffers = new Buffers();
+    private int left;
+    private Session session;
+    private Frame bestFrame;
+
+    public Attempts(Pipeline pipeline, Options options, int limit) {
+        FacepadException.require(limit >= 1, "The limit of attempts must be at least 1, not " + limit + ".");
+        this.pipeline = pipeline;
+        this.options = options;
+        left = limit - 1;
+        session = pipeline.session(options);
+    }
+
+    /** As {@link Session#update}, for the current attempt. */
+    public Result update(Frame frame, double timestampMs) {
+        if (session.getResult().isFinal()) return session.getResult();
+        Result result = session.update(frame, timestampMs);
+        if (result.isBestFrame()) bestFrame = buffers.copy(frame);
+        return result;
+    }
+
+    /** The current attempt has ended, not live, and another is left. */
+    public boolean canRetry() {
+        return session.getResult().isFinal() && !session.getResult().isLive() && left > 0;
+    }
+
+    /** Start the next attempt, with a new challenge, if {@link #canRetry}. */
+    public void retry() {
+        if (!canRetry()) return;
+        left--;
+        bestFrame = null;
+        session = pipeline.session(options);
+    }
+
+    /** Only once an attempt has ended live. */
+    public @Nullable Frame getBestFrame() {
+        return session.getResult().isLive() ? bestFrame : null;
+    }
+}

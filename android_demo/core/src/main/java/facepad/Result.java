@@ -1,0 +1,83 @@
+package facepad;
+
+import org.jetbrains.annotations.Nullable;
+
+/** What a check, or a frame of a session, gives back. An attack is a result, not an exception. */
+public final class Result implements Cloneable {
+    Verdict verdict = Verdict.UNDECIDED;
+    Reason reason = Reason.NO_FACE;
+    int verdictCode, reasonCode;
+    float score = Float.NaN, progress;
+    boolean isFinal, isBestFrame, isMatch;
+    Face face;
+    float[] similarities = {};
+    Template template;
+    double[] nextState = {};
+
+    Result() {}
+
+    /** The one test for accepting. When templates were given, the same face also matched one of them. */
+    public boolean isLive() {
+        return verdict == Verdict.LIVE;
+    }
+
+    public Verdict getVerdict() {
+        return verdict;
+    }
+
+    public Reason getReason() {
+        return reason;
+    }
+
+    /** This frame's, 0 to 1, higher for live; NaN when there is no face. */
+    public float getScore() {
+        return score;
+    }
+
+    public @Nullable Face getFace() {
+        return face;
+    }
+
+    /** False while a session wants more frames. */
+    public boolean isFinal() {
+        return isFinal;
+    }
+
+    /** 0 to 1, for a progress ring. */
+    public float getProgress() {
+        return progress;
+    }
+
+    /** This frame is the best of its session so far. */
+    public boolean isBestFrame() {
+        return isBestFrame;
+    }
+
+    /** One for each template that was given, higher for the same person; empty when there was no face to compare. */
+    public float[] getSimilarities() {
+        return similarities.clone();
+    }
+
+    /** This frame's face matches one of the templates. It does not say that the face is live. */
+    public boolean isMatch() {
+        return isMatch;
+    }
+
+    /** When one was asked for. A session gives its best frame's, and only when it has ended live. */
+    public @Nullable Template getTemplate() {
+        return template;
+    }
+
+    @Override
+    public String toString() {
+        return Codes.name(verdict) + " (" + Codes.name(reason) + ")";
+    }
+
+    Result copy() {
+        try {
+            return (Result) clone();
+        } catch (CloneNotSupportedException impossible) {
+            throw new AssertionError(impossible);
+        }
+    }
+}

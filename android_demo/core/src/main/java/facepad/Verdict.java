@@ -1,0 +1,8 @@
+package facepad;
+
+/** Only {@link #LIVE} means accept. */
+public enum Verdict {
+    UNDECIDED,
+    LIVE,
+    ATTACK
+}

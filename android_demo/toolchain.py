@@ -1,0 +1,66 @@
+"""Finds, fetches and runs the build's tools. Run it with names of tools.xml's profiles to fetch those ahead."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+PROPERTIES = dict(line.split("=") for line in (ROOT / "gradle.properties").read_text().splitlines() if "=" in line)
+_SDK = os.environ.get("ANDROID_HOME")
+_DEBIAN_FRAMEWORK = Path("/usr/share/android-framework-res/framework-res.apk")
+_WAY_OUT = "docs/android.md lists what to install"
+
+
+def run(program: str, *arguments: object) -> str:
+    if not (path := find(program)):
+        sys.exit(f"The build needs {program}; {_WAY_OUT}.")
+    done = subprocess.run([path, *map(str, arguments)], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    if done.returncode:
+        sys.exit(f"{done.stdout}\n{program} failed.")
+    return done.stdout
+
+
+def java(class_path: Path, main: str, *arguments: object) -> str:
+    """These runs are short, so the optimising compiler costs more than it gains."""
+    return run("java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", class_path, main, *arguments)
+
+
+def find(program: str) -> str | None:
+    build_tools = _newest_in_sdk("build-tools/*")
+    return (build_tools and shutil.which(program, path=build_tools)) or shutil.which(program)
+
+
+def framework_resources() -> Path:
+    resources = _newest_in_sdk("platforms/android-[0-9]*/android.jar") or _DEBIAN_FRAMEWORK
+    if not resources.exists():
+        sys.exit(f"The build needs Android's resources; {_WAY_OUT}.")
+    return resources
+
+
+def _newest_in_sdk(pattern: str) -> Path | None:
+    return max(Path(_SDK).glob(pattern), default=None) if _SDK else None
+
+
+def jars(profile: str) -> Path:
+    """The folder with a profile's files, named without their versions."""
+    runtime = f"-DonnxruntimeAndroid={PROPERTIES['onnxruntimeAndroid']}"
+    pins = hashlib.sha256((ROOT / "tools.xml").read_bytes() + runtime.encode()).hexdigest()[:8]
+    folder = ROOT / "build" / "tools" / f"{profile}-{pins}"
+    if not folder.exists():
+        print(f"Fetching the {profile} tools with Maven (once only)...", file=sys.stderr)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent) as draft:
+            goal = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies"
+            settings = runtime, "-Dmdep.stripVersion", f"-DoutputDirectory={draft}/files"
+            run("mvn", "--batch-mode", "--quiet", "--file", ROOT / "tools.xml", "-P", profile, goal, *settings)
+            Path(draft, "files").rename(folder)
+    return folder
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:]:
+        print(jars(name))
