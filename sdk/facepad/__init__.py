@@ -11,6 +11,7 @@ from facepad.runtime.results import DetectedFace, Result
 from facepad.runtime.session import Challenge, Session
 
 if TYPE_CHECKING:
+    from facepad import evaluation
     from facepad.gallery.gallery import Gallery
     from facepad.graph.join import build
     from facepad.training.train import train
@@ -30,11 +31,17 @@ __all__ = [
     "Session",
     "Verdict",
     "build",
+    "evaluation",
     "train",
 ]
 
 # These need heavy libraries, which an app that only checks frames should not load.
-_LAZY = {"Gallery": "facepad.gallery.gallery", "build": "facepad.graph.join", "train": "facepad.training.train"}
+_LAZY = {
+    "Gallery": "facepad.gallery.gallery",
+    "build": "facepad.graph.join",
+    "evaluation": "facepad.evaluation",
+    "train": "facepad.training.train",
+}
 
 
 def __getattr__(name: str) -> Any:

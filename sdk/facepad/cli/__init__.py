@@ -18,6 +18,8 @@ COMMANDS = (
     "camera",
     "build",
     "train",
+    "calibrate",
+    "evaluate",
     "enroll",
     "verify",
     "identify",

@@ -1,9 +1,15 @@
 """Options of the commands that work through a data set."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, BadParameter, Option
+
+from facepad.cli.output import complain
+
+if TYPE_CHECKING:
+    from facepad.training.runner import Runner
 
 Data = Annotated[list[Path], Argument(help="Class folders (live/ and spoof/) or a CSV manifest; one or more.")]
 Frames = Annotated[str, Option("--frames", metavar="N|all", help="How many frames to take from each video.")]
@@ -26,3 +32,16 @@ def error_rate(rate: float | None) -> float | None:
     if rate is not None and not 0 < rate < 1:
         raise BadParameter("give a fraction above 0 and below 1, such as 0.01 for 1%.")
     return rate
+
+
+Apcer = Annotated[float, Option(callback=error_rate, help="The share of each type of attack that may come out live.")]
+
+
+def runner(cache: Path | None, jobs: int | None, scheduler: str | None) -> "Runner":
+    from facepad.training.runner import Runner
+
+    return Runner(cache, jobs, scheduler, progress=True, notify=complain)
+
+
+def thresholds_in_words(thresholds: Mapping[str, Any]) -> str:
+    return f"Live above {thresholds['live']:.4g}, attack below {thresholds['attack']:.4g}. {thresholds['method']}"

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from facepad.cli import data_options, options
-from facepad.cli.output import complain, say, say_json
+from facepad.cli.output import say, say_json
 
 
 def run(
@@ -18,10 +18,7 @@ def run(
     simulate_attacks: Annotated[
         bool, typer.Option("--simulate-attacks", help="Add simulated prints and replays of the live captures.")
     ] = False,
-    apcer: Annotated[
-        float,
-        typer.Option(callback=data_options.error_rate, help="The share of held-out attacks that may come out live."),
-    ] = 0.03,
+    apcer: data_options.Apcer = 0.03,
     bpcer: Annotated[
         float, typer.Option(callback=data_options.error_rate, help="The share of live frames that may come out attack.")
     ] = 0.03,
@@ -33,7 +30,6 @@ def run(
     as_json: options.AsJson = False,
 ) -> None:
     """Fit a model on your own pictures or videos, and set its thresholds on subjects that it did not fit."""
-    from facepad.training.runner import Runner
     from facepad.training.train import train
 
     model = train(
@@ -48,7 +44,7 @@ def run(
         apcer=apcer,
         bpcer=bpcer,
         seed=seed,
-        runner=Runner(cache, jobs, scheduler, progress=True, notify=complain),
+        runner=data_options.runner(cache, jobs, scheduler),
     )
     model.save(output)
     counts, thresholds = model.manifest.training or {}, model.manifest.thresholds
@@ -58,6 +54,6 @@ def run(
         simulated = f", and {counts['simulated_files']} simulated" if simulate_attacks else ""
         files = f"{counts['live_files']} live and {counts['attack_files']} attack files{simulated}"
         say(f"Fitted on {counts['frames']} frames of {files}.")
-        say(f"Live above {thresholds['live']:.4g}, attack below {thresholds['attack']:.4g}. {thresholds['method']}")
+        say(data_options.thresholds_in_words(thresholds))
         say(f"Wrote {output} ({len(model.content) / 1e6:.1f} MB).")
     raise typer.Exit(1 if counts["unreadable"] else 0)

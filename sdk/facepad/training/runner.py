@@ -49,7 +49,7 @@ class Runner:
         entries = [self.cache and _cache_entry(self.cache, digest, job) for job in jobs]
         is_done = [bool(entry and entry.exists()) for entry in entries]
         waiting = [job for job, done in zip(jobs, is_done, strict=True) if not done]
-        with self._computing(graph, waiting) as computed, self._bar(label, len(jobs), sum(is_done)) as advance:
+        with self._computing(graph, waiting) as computed, self.bar(label, len(jobs), sum(is_done)) as advance:
             for job, entry, done in zip(jobs, entries, is_done, strict=True):
                 if entry and done and (stored := _load(entry)) is not None:
                     yield stored
@@ -67,12 +67,13 @@ class Runner:
                 yield _on_cluster(client, graph, jobs)
             return
         # Decoders and ONNX Runtime release the interpreter's lock, so threads do, and share one copy of the graph.
-        with joblib.Parallel(self.jobs or -1, backend="threading") as parallel:
+        with joblib.Parallel(self.jobs or -1, backend="threading", return_as="generator") as parallel:
             batches = _batches(jobs, 32 * joblib.effective_n_jobs(self.jobs or -1))
             yield (result for batch in batches for result in parallel(_delayed(graph, job) for job in batch))
 
     @contextmanager
-    def _bar(self, label: str | None, total: int, done: int) -> Iterator[Callable[[], None]]:
+    def bar(self, label: str | None, total: int, done: int = 0) -> Iterator[Callable[[], None]]:
+        """Shows progress, if that was asked for. It gives the function that counts one more."""
         if not (self.progress and label and total):
             yield lambda: None
             return
@@ -97,7 +98,7 @@ _engine = functools.lru_cache(maxsize=2)(Engine)
 
 
 def _batches(jobs: Sequence[Job], size: int) -> Iterator[Sequence[Job]]:
-    """Results wait in memory until they are used, and a kill loses them, so only so many are asked for at once."""
+    """Results wait in memory until they are used, so only so many are asked for at once."""
     return (jobs[start : start + size] for start in range(0, len(jobs), size))
 
 

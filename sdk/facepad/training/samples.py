@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Protocol
 
 from facepad.errors import InputError
 from facepad.files import PathLike
@@ -67,7 +68,24 @@ def read_samples(data: Data) -> list[Sample]:
     return list(samples.values())
 
 
-def require_both_classes(samples: Sequence[Sample], what: str, way_out: str = "add some") -> None:
+class Labelled(Protocol):
+    @property
+    def is_live(self) -> bool: ...
+
+    @property
+    def columns(self) -> Mapping[str, str]: ...
+
+
+def require_columns(samples: Sequence[Labelled], names: Sequence[str]) -> list[str]:
+    """The columns that `names` mean, as the samples spell them."""
+    known = {column for sample in samples for column in sample.columns}
+    columns = [word if word in known else COLUMN_ALIASES.get(word, word) for word in map(keyword, names)]
+    if unknown := [column for column in columns if column not in known]:
+        raise InputError(f"The data has no column {unknown[0]!r}; it has {', '.join(sorted(known))}.")
+    return list(dict.fromkeys(columns))
+
+
+def require_both_classes(samples: Sequence[Labelled], what: str, way_out: str = "add some") -> None:
     for is_live, name in ((True, "live captures"), (False, "attacks")):
         if not any(sample.is_live == is_live for sample in samples):
             raise InputError(f"There are no {name} in {what}; {way_out}.")
@@ -82,6 +100,10 @@ def kind_in_row(row: Row) -> str:
     if {kind, attack_type} > {LIVE} and attack_type in _KINDS.values():
         raise row.error(f"the label {row['label']!r} and the attack type {row['attack_type']!r} disagree")
     return kind if kind == LIVE or attack_type in ("", ATTACK) else attack_type
+
+
+def subject_in_row(row: Row) -> str:
+    return _subject(row["subject"])
 
 
 def kind_in_folders(folders: Sequence[str]) -> str | None:
@@ -102,10 +124,13 @@ def _read_source(source: Path) -> list[Sample]:
 
 
 def _from_row(row: Row) -> Sample:
-    name, subject = row.text("path").replace("\\", "/"), row["subject"].casefold()
-    # A spreadsheet turns the subject 007 into 7.
-    subject = subject.lstrip("0") or "0" if subject.isdigit() else subject
-    return Sample(name, row.path("path"), kind_in_row(row), subject, row.cells)
+    name = row.text("path").replace("\\", "/")
+    return Sample(name, row.path("path"), kind_in_row(row), subject_in_row(row), row.cells)
+
+
+def _subject(text: str) -> str:
+    """A spreadsheet turns the subject 007 into 7."""
+    return text.lstrip("0") or "0" if text.isdigit() else text.casefold()
 
 
 def _from_folders(root: Path, path: Path) -> Sample:
@@ -116,5 +141,5 @@ def _from_folders(root: Path, path: Path) -> Sample:
             f"Cannot tell whether {path} is live: put it under one folder named live (or real), "
             "or spoof (or fake, attack, print, replay), or list it in a manifest."
         )
-    subject = next((folder.casefold() for folder in folders if keyword(folder) not in _KINDS), "")
+    subject = next((_subject(folder) for folder in folders if keyword(folder) not in _KINDS), "")
     return Sample(name.as_posix(), path, kind, subject, {"subject": subject, "folder": name.parent.as_posix()})

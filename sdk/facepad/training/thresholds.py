@@ -41,7 +41,7 @@ def set_thresholds(
     clips: Sequence[Clip], apcer: float, bpcer: float | None, source: str, attack: float = 1.0
 ) -> Thresholds:
     """Frame by frame, as a model applies them. With no `bpcer`, the lower one stays at `attack` if it can."""
-    scores = _scores_by_kind(clips)
+    scores = scores_by_kind(clips)
     lives = scores.pop(LIVE)
     live = threshold_for(apcer, list(scores.values()), lives)
     method = f"At most {apcer * 100:g}% of the frames of each type of attack come out live"
@@ -68,7 +68,7 @@ def shortfalls(clips: Sequence[Clip], apcer: float, bpcer: float | None) -> list
     return sentences
 
 
-def _scores_by_kind(clips: Sequence[Clip]) -> dict[str, Scores]:
+def scores_by_kind(clips: Sequence[Clip]) -> dict[str, Scores]:
     parts: dict[str, list[Scores]] = {}
     for clip in clips:
         if len(clip.frames):

@@ -45,11 +45,8 @@ def train(
     `bpcer` on subjects that were held out, by cross-validation.
     """
     require_rates(apcer, bpcer)
-    registry, runner = registry or Registry(), runner or Runner()
-    chosen = registry.recipe(recipe)
-    features = features or (None if recipe else [*chosen.features, ADDED_FEATURE])
-    classifier = classifier or chosen.classifier or DEFAULT_CLASSIFIER
-    stages = Stages.create(chosen.changed(detector, features, classifier, matcher), registry)
+    runner = runner or Runner()
+    stages = stages_to_fit(registry or Registry(), recipe, detector, features, classifier, matcher)
     require_exportable(stages)
 
     samples = read_samples(data)
@@ -63,6 +60,22 @@ def train(
     fitted = learner.fit(samples)
     thresholds = _held_out_thresholds(learner, samples, apcer, bpcer, seed, runner)
     return Pipeline(join(fitted.stages, thresholds, record | {"frames_per_video": frames or "all", "seed": seed}))
+
+
+def stages_to_fit(
+    registry: Registry,
+    recipe: Recipe | PathLike | None,
+    detector: Written | None,
+    features: Sequence[Written] | None,
+    classifier: Written | None,
+    matcher: Written | None,
+) -> Stages:
+    chosen = registry.recipe(recipe)
+    classifier = classifier or chosen.classifier or DEFAULT_CLASSIFIER
+    chosen = chosen.changed(detector, features, classifier, matcher)
+    if chosen.classifier and not (recipe or features):
+        chosen = chosen.changed(features=[*chosen.features, ADDED_FEATURE])
+    return Stages.create(chosen, registry)
 
 
 def require_exportable(stages: Stages) -> None:

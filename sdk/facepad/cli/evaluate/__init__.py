@@ -1,0 +1,10 @@
+import typer
+
+from facepad.cli.evaluate import device, oulu_npu, pad, scores
+
+app = typer.Typer(help="Measure error rates, and write a report.", no_args_is_help=True, add_completion=False)
+app.command("pad")(pad.run)
+app.command("oulu-npu")(oulu_npu.run)
+app.command("simulate-oulu-npu")(oulu_npu.simulate)
+app.command("scores")(scores.run)
+app.command("device")(device.run)

@@ -1,0 +1,119 @@
+"""What is evaluated: a finished model, or stages that are fitted in each fold."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from facepad.codes import Reason, Verdict
+from facepad.errors import InputError
+from facepad.evaluation.attempts import SessionJob, attempt_of
+from facepad.evaluation.study import Attempt, Trial
+from facepad.files import PathLike
+from facepad.frames.videos import is_video
+from facepad.graph.join import join
+from facepad.graph.stages import Stages
+from facepad.interfaces.recipe import Recipe, Written
+from facepad.interfaces.registry import Registry
+from facepad.interfaces.stages import Thresholds
+from facepad.runtime.pipeline import Pipeline
+from facepad.training.clips import Clip, read_clips
+from facepad.training.fitting import Learner
+from facepad.training.runner import Runner
+from facepad.training.samples import Sample
+from facepad.training.train import stages_to_fit
+
+
+@dataclass(frozen=True)
+class Method:
+    """Give `model`, or stages as `facepad.train` takes them. The classifier "none" keeps a feature's own score."""
+
+    model: Pipeline | PathLike | None = None
+    recipe: Recipe | PathLike | None = None
+    detector: Written | None = None
+    features: Sequence[Written] | None = None
+    classifier: Written | None = None
+    registry: Registry | None = None
+    frames: int | None = 10
+    """From each video; None for all."""
+    seed: int = 0
+
+    def scorer(self, runner: Runner, trains: bool) -> "ModelScorer | Learner":
+        """Unless the protocol `trains`, stages that can give a score as they are do so."""
+        has_stages = any([self.recipe, self.detector, self.features, self.classifier])
+        if self.model is not None and has_stages:
+            raise InputError("Give a finished model or the stages of a new one, not both.")
+        if self.model is not None or not (has_stages or trains):
+            model = self.model if isinstance(self.model, Pipeline) else Pipeline.load(self.model)
+            return ModelScorer(model, runner, self.frames)
+        registry, stages = self.registry or Registry(), (self.detector, self.features, self.classifier, "none")
+        chosen = Stages.create(registry.recipe(self.recipe).changed(*stages), registry)
+        if trains or chosen.classifier or len(chosen.features) > 1 or not chosen.features[0].stage.thresholds:
+            chosen = stages_to_fit(registry, self.recipe, *stages)
+        if chosen.classifier:
+            return Learner(chosen, runner, self.frames, self.seed)
+        return ModelScorer(Pipeline(join(chosen)), runner, self.frames)
+
+
+class ModelScorer:
+    """Runs a model file once on each sample."""
+
+    def __init__(self, model: Pipeline, runner: Runner, frames: int | None) -> None:
+        self.model, self._runner, self._frames = model, runner, frames
+        self._kept: dict[Sample, Clip] = {}
+
+    def clips(self, samples: Sequence[Sample], label: str | None = None) -> Iterator[Clip]:
+        wanted = [sample for sample in dict.fromkeys(samples) if sample not in self._kept]
+        outputs = ["score", "verdict", "reason"]
+        for clip in read_clips(self._runner, self.model.content, outputs, wanted, self._frames, label):
+            self._kept[clip.sample] = clip
+        return (self._kept[sample] for sample in samples)
+
+    def attempts(self, samples: Sequence[Sample]) -> dict[Sample, Attempt]:
+        """A file that cannot be read is undecided, as it would be in an app."""
+        videos = [sample for sample in samples if is_video(sample.path)]
+        attempts = {clip.sample: _on_still(clip) for clip in self.clips(samples) if not is_video(clip.sample.path)}
+        results = self._runner.run(
+            self.model.content, [SessionJob(video.path.absolute()) for video in videos], "Sessions"
+        )
+        for video, result in zip(videos, results, strict=True):
+            if isinstance(result, InputError):
+                attempts[video] = Attempt(Verdict.UNDECIDED, Reason.BAD_FRAME, 0)
+            else:
+                verdict, reason = result["codes"].tolist()
+                attempts[video] = attempt_of(verdict, reason, float(result["elapsed_ms"][-1]))
+        return attempts
+
+
+Export = Callable[[float], Pipeline]
+"""Gives a fold's model file, for its threshold."""
+
+
+def exporter(stages: Stages) -> Export:
+    method = "The equal-error point of an evaluation's dev set."
+    return lambda threshold: Pipeline(join(stages, Thresholds(threshold, threshold, method)))
+
+
+def facts_of(scorer: ModelScorer | Learner, method: Method) -> dict[str, str]:
+    if isinstance(scorer, ModelScorer):
+        stages, hashes = scorer.model.manifest.stages, {"Model SHA-256": scorer.model.sha256}
+    else:
+        stages = [named.record() for named in scorer.stages.all()]
+        hashes = {"Feature graph SHA-256": hashlib.sha256(scorer.probe).hexdigest(), "Seed": str(method.seed)}
+    names = [
+        stage["name"] + "".join(f" {name}={value}" for name, value in stage["options"].items())
+        for stage in stages
+        if stage["kind"] != "matcher"
+    ]
+    return {"Stages": ", ".join(names)} | hashes | {"Frames a video": str(method.frames or "all")}
+
+
+def trial_of(clip: Clip, attempt: Attempt | None = None) -> Trial:
+    sample, scores = clip.sample, clip.outputs["score"].tolist() if clip.outputs else ()
+    found = tuple(clip.frames.tolist()), tuple(scores), clip.faceless + clip.damaged
+    return Trial(sample.name, sample.kind, sample.subject, dict(sample.columns), *found, clip.error, attempt)
+
+
+def _on_still(clip: Clip) -> Attempt:
+    if clip.outputs:
+        return attempt_of(clip.outputs["verdict"].item(), clip.outputs["reason"].item())
+    return Attempt(Verdict.UNDECIDED, Reason.BAD_FRAME if clip.error else Reason.NO_FACE)

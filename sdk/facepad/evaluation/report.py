@@ -1,0 +1,123 @@
+"""What any evaluation gives, and the files that it is written to."""
+
+import base64
+import json
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import facepad
+from facepad.evaluation.plots import Plot, to_svg
+from facepad.files import PathLike, write_atomically
+from facepad.tables import write_table
+
+REPORT_FORMAT = 1
+Cell = str | int | float | None
+
+_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "±": r"$\pm$", "–": "--"}
+_LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"}
+_LATEX |= {character: f"\\{character}" for character in "&%$#_{}"} | dict.fromkeys("\r\n", " ")
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    """Of its files."""
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    in_terminal: bool = True
+    details: Sequence[str] = ()
+    """Columns that a terminal has no room for."""
+
+    def narrowed(self) -> "Table":
+        kept = [index for index, name in enumerate(self.header) if name not in self.details]
+        return Table(
+            self.name, self.title, [self.header[i] for i in kept], [[row[i] for i in kept] for row in self.rows]
+        )
+
+    def texts(self) -> list[list[str]]:
+        return [["–" if finite(cell) is None else str(cell) for cell in row] for row in self.rows]
+
+    def to_latex(self) -> str:
+        """A table that needs the package booktabs."""
+        header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in [self.header, *self.texts()])
+        opening = [r"\begin{table}", rf"\caption{{{_latex(self.title)}}}"]
+        opening += [rf"\begin{{tabular}}{{l{'r' * (len(self.header) - 1)}}}", r"\toprule", header, r"\midrule"]
+        return "\n".join([*opening, *rows, r"\bottomrule", r"\end{tabular}", r"\end{table}", ""])
+
+
+@dataclass
+class Report:
+    title: str
+    facts: dict[str, str] = field(default_factory=dict)
+    """What was evaluated and how, such as the model's hash."""
+    notes: list[str] = field(default_factory=list)
+    """What a reader must know to use the figures."""
+    figures: dict[str, Any] = field(default_factory=dict)
+    """For JSON. Rates are fractions."""
+    tables: list[Table] = field(default_factory=list)
+    plots: list[Plot] = field(default_factory=list)
+    scores: list[Table] = field(default_factory=list)
+    """Written to CSV files only."""
+    pictures: list[tuple[str, bytes]] = field(default_factory=list)
+    """Captions and JPEG files. They show faces, so they are added only on request."""
+    unreadable: int = 0
+    """How many input files could not be read."""
+
+    def to_dict(self) -> dict[str, Any]:
+        about = {"format": REPORT_FORMAT, "title": self.title, "facts": self.facts, "notes": self.notes}
+        return finite(about | {"unreadable": self.unreadable} | self.figures)
+
+    def to_html(self) -> str:
+        """One page that needs no other file, and runs no script."""
+        import jinja2
+
+        source = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
+        return jinja2.Template(source, autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined).render(
+            report=self,
+            version=facepad.__version__,
+            plots=[(plot.title, _data_url("svg+xml", to_svg(plot))) for plot in self.plots],
+            pictures=[(caption, _data_url("jpeg", jpeg)) for caption, jpeg in self.pictures],
+        )
+
+    def write(self, folder: PathLike) -> None:
+        """scores/*.csv, tables/*.csv, tables/*.tex, report.json and report.html, the dearest to make again first."""
+        root = Path(folder)
+        for table in self.scores:
+            write_table(root / "scores" / f"{_file_name(table.name)}.csv", table.header, table.rows)
+        for table in self.tables:
+            stem = root / "tables" / _file_name(table.name)
+            write_table(f"{stem}.csv", table.header, finite(table.rows))
+            write_atomically(f"{stem}.tex", table.to_latex().encode(errors="backslashreplace"))
+        write_atomically(root / "report.json", json.dumps(self.to_dict(), indent=2, allow_nan=False) + "\n")
+        write_atomically(root / "report.html", self.to_html().encode(errors="backslashreplace"))
+
+
+def percent(rate: float) -> float:
+    """A table's cell."""
+    return round(100 * rate, 1)
+
+
+def finite(value: Any) -> Any:
+    """With None for each NaN or infinity, which JSON does not have."""
+    if isinstance(value, Mapping):
+        return {key: finite(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _latex(text: str) -> str:
+    return text.translate(str.maketrans(_LATEX))
+
+
+def _file_name(name: str) -> str:
+    return re.sub(r"[^\w-]", "_", name)[:60]
+
+
+def _data_url(kind: str, content: bytes) -> str:
+    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
