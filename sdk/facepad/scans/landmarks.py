@@ -12,15 +12,15 @@ from facepad.tables import Row, is_number, keyword, read_table
 Points = NDArray[np.float64]
 
 TYPICAL = {
-    "right_eye_outer": (-0.5, -0.36, 0.1),
-    "right_eye_inner": (-0.2, -0.34, 0.05),
-    "left_eye_inner": (0.2, -0.34, 0.05),
-    "left_eye_outer": (0.5, -0.36, 0.1),
-    "nose_tip": (0, 0.12, -0.35),
-    "nose_right": (-0.17, 0.15, -0.12),
-    "nose_left": (0.17, 0.15, -0.12),
-    "mouth_right": (-0.28, 0.41, 0),
-    "mouth_left": (0.28, 0.41, 0),
+    "right_eye_outer": (-0.5, -0.36, 0.13),
+    "right_eye_inner": (-0.19, -0.34, 0.07),
+    "left_eye_inner": (0.19, -0.34, 0.07),
+    "left_eye_outer": (0.5, -0.36, 0.13),
+    "nose_tip": (0, 0.06, -0.36),
+    "nose_right": (-0.17, 0.12, -0.1),
+    "nose_left": (0.17, 0.12, -0.1),
+    "mouth_right": (-0.27, 0.38, 0),
+    "mouth_left": (0.27, 0.38, 0),
 }
 """Where they are on an average face. Left and right are the person's own; x runs to their left, y down, z back."""
 _FIVE_POINTS = [[0, 1], [2, 3], [4, 4], [7, 7], [8, 8]]
