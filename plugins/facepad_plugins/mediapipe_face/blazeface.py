@@ -7,6 +7,7 @@ from facepad.plugin import (
     Region,
     Sampler,
     Tensor,
+    branch,
     concat,
     const,
     maximum,
@@ -26,13 +27,14 @@ SMALLEST = 0.11
 """The narrowest face that one look finds, as a share of that look's side."""
 CLOSEST = 0.45
 """The side of the closest look, as a share of the frame's longer side."""
+TRIMMED_UP_TO = 1280
+"""Cutting off the letterbox saves a quarter of the work. In larger frames it would move the mesh by over a pixel."""
 
-_ANCHORS = np.concatenate(
-    [
-        np.repeat((np.mgrid[:cells, :cells][::-1].reshape(2, -1).T + 0.5) / cells, count, axis=0)
-        for cells, count in ((16, 2), (8, 6))
-    ]
-)
+# For each of the two output grids: its anchors (1, count × 2, cells, cells), from the middle of the look.
+_ANCHORS = [
+    np.tile((np.mgrid[:cells, :cells][::-1] + 0.5) / cells - 0.5, (1, count, 1, 1))
+    for cells, count in ((16, 2), (8, 6))
+]
 # The network gives centre, size, two eyes, nose, mouth and two ears. All but the size are relative to the anchor.
 _IS_POSITION = np.array([1, 0, 1, 1, 1, 1, 1, 1])[:, None]
 _FIVE_POINTS = np.array(
@@ -58,10 +60,14 @@ def detect_faces(frame: Sampler, network: bytes) -> Detections:
         is_first, step = index.equals(0), index.astype(np.float32)
         center = _tile_center(frame.size, side, grid(side), (step - 1).clip(0))
         region = on_mediapipe_grid(Region(center, side * [1, 1]), SIDE)
-        crop = frame.crop(region, SIDE, bilinear=True, black_outside=True)
-        offsets, logits = run_tflite(network, crop * (2 / 255) - 1)
+        # Camera sizes are multiples of 128, so each sample falls on one pixel and there is nothing to blend.
+        blends = is_first & (op.mod(side, const(float(SIDE)), fmod=1) > 0)
+        crop = branch(blends, *(frame.crop(region, SIDE, bilinear=b, black_outside=True) for b in (True, False)))
+        margins = where((side * 0.75 >= frame.size) & (side <= TRIMMED_UP_TO), 1 / 8, 0)
+        offsets, logits = run_tflite(network, _trimmed(crop, margins) * (2 / 255) - 1)
+        anchors = concat([_trimmed(const(grid), margins).transpose(0, 2, 3, 1).reshape(-1, 2) for grid in _ANCHORS])
         logits, best = op.top_k(logits.reshape(-1), np.array([_CANDIDATES]))
-        anchors = (const(_ANCHORS - 0.5)[best] * side + center)[:, None] * _IS_POSITION
+        anchors = (anchors[best] * side + center)[:, None] * _IS_POSITION
         shapes = offsets.reshape(-1, 8, 2)[best] * (side / SIDE) + anchors
         widths = shapes[:, 1, 0]
         # A closer look cuts larger faces in two, and the first look has found those.
@@ -78,6 +84,13 @@ def detect_faces(frame: Sampler, network: bytes) -> Detections:
     shapes, confidences = _merge(shapes.reshape(-1, 8, 2), confidences.reshape(-1))
     centers, sizes = shapes[:, 0], shapes[:, 1]
     return Detections(concat([centers - sizes * 0.5, sizes], 1), confidences, _FIVE_POINTS @ shapes)
+
+
+def _trimmed(image: Tensor, margins: Tensor) -> Tensor:
+    """(1, C, S, S), without the shares `margins` (across, down) of it at each end."""
+    side = image.shape[-1]
+    starts = (margins * side).astype(np.int64)
+    return op.slice(image, starts, side - starts, np.array([3, 2]))
 
 
 def _tile_center(size: Tensor, side: Tensor, grid: Tensor, number: Tensor) -> Tensor:

@@ -4,7 +4,6 @@ ONNX Runtime is fastest while a network stays in its blocked memory layout. So c
 whole blocks, and the operators that would leave that layout are written as convolutions.
 """
 
-import math
 from typing import Any
 
 import numpy as np
@@ -21,7 +20,10 @@ _TYPES = {
 
 
 def run_tflite(content: bytes, image: Tensor) -> list[Tensor]:
-    """The network's outputs for an image (1, 3, H, W). TensorFlow Lite puts channels last; here they come second."""
+    """The network's outputs for an image (1, 3, H, W), which may be smaller than its own by whole output cells.
+
+    TensorFlow Lite puts channels last; here they come second.
+    """
     model = tflite.Model.GetRootAs(content)
     graph = model.Subgraphs(0)
     values: dict[int, Any] = {graph.Inputs(0): image}
@@ -32,25 +34,25 @@ def run_tflite(content: bytes, image: Tensor) -> list[Tensor]:
     for index in range(graph.OperatorsLength()):
         operator = graph.Operators(index)
         name = tflite.opcode2name(model.OperatorCodes(operator.OpcodeIndex()).BuiltinCode())
-        shape = graph.Tensors(operator.Outputs(0)).ShapeAsNumpy()
-        values[operator.Outputs(0)] = _apply(name, operator, [values[i] for i in operator.InputsAsNumpy()], shape)
+        shapes = (graph.Tensors(tensor).ShapeAsNumpy() for tensor in (operator.Inputs(0), operator.Outputs(0)))
+        values[operator.Outputs(0)] = _apply(name, operator, [values[i] for i in operator.InputsAsNumpy()], *shapes)
     return [
         values[i][:, : graph.Tensors(i).Shape(3)] if len(values[i].shape) == 4 else values[i]
         for i in graph.OutputsAsNumpy()
     ]
 
 
-def _apply(name: str, operator: Any, inputs: list[Any], output_shape: Any) -> Any:
+def _apply(name: str, operator: Any, inputs: list[Any], input_shape: Any, output_shape: Any) -> Any:
     x, channels = inputs[0], -(-int(output_shape[-1]) // _BLOCK) * _BLOCK
     match name:
         case "DEQUANTIZE":
             return x  # kept as float16 in the file; see _weight
         case "CONV_2D":
-            kernel = _padded(inputs[1].transpose(0, 3, 1, 2), channels, x.shape[1])
-            return _convolve(x, kernel, inputs[2], _options(operator, tflite.Conv2DOptions))
+            kernel = _padded(inputs[1].transpose(0, 3, 1, 2), channels, x.shape[1] or input_shape[-1])
+            return _convolve(x, kernel, inputs[2], input_shape, _options(operator, tflite.Conv2DOptions))
         case "DEPTHWISE_CONV_2D":
             kernel = _padded(inputs[1].transpose(3, 0, 1, 2), channels)
-            return _convolve(x, kernel, inputs[2], _options(operator, tflite.DepthwiseConv2DOptions))
+            return _convolve(x, kernel, inputs[2], input_shape, _options(operator, tflite.DepthwiseConv2DOptions))
         case "ADD":
             return x + inputs[1]
         case "RELU":
@@ -62,10 +64,9 @@ def _apply(name: str, operator: Any, inputs: list[Any], output_shape: Any) -> An
         case "MAX_POOL_2D":
             options = _options(operator, tflite.Pool2DOptions)
             kernel = [options.FilterHeight(), options.FilterWidth()]
-            return op.max_pool(x, kernel_shape=kernel, **_window(x, kernel, options))[0]
+            return op.max_pool(x, kernel_shape=kernel, **_window(input_shape, kernel, options))[0]
         case "RESHAPE":
-            used = math.prod(output_shape) // math.prod(x.shape[2:])
-            return x[:, :used].transpose(0, 2, 3, 1).reshape(*output_shape)
+            return x[:, : input_shape[-1]].transpose(0, 2, 3, 1).reshape(1, -1, output_shape[-1])
         case "CONCATENATION":
             return concat(inputs, _options(operator, tflite.ConcatenationOptions).Axis())
     raise NotImplementedError(f"the TensorFlow Lite operator {name}")
@@ -82,18 +83,18 @@ def _weight(array: Any) -> Tensor:
     return const(array).astype(np.float32)
 
 
-def _window(x: Tensor, kernel: Any, options: Any) -> dict[str, list[int]]:
+def _window(input_shape: Any, kernel: Any, options: Any) -> dict[str, list[int]]:
     strides = [options.StrideH(), options.StrideW()]
     totals = [0, 0]
     if options.Padding() == tflite.Padding.SAME:
-        totals = [max(k - (size % s or s), 0) for size, k, s in zip(x.shape[2:], kernel, strides, strict=True)]
+        totals = [max(k - (size % s or s), 0) for size, k, s in zip(input_shape[1:3], kernel, strides, strict=True)]
     return {"strides": strides, "pads": [total // 2 for total in totals] + [total - total // 2 for total in totals]}
 
 
-def _convolve(x: Tensor, kernel: Any, bias: Any, options: Any) -> Tensor:
-    groups = x.shape[1] // kernel.shape[1]
+def _convolve(x: Tensor, kernel: Any, bias: Any, input_shape: Any, options: Any) -> Tensor:
+    groups = (x.shape[1] or input_shape[-1]) // kernel.shape[1]
     bias = _padded(bias, len(kernel))
-    return op.conv(x, _weight(kernel), _weight(bias), group=groups, **_window(x, kernel.shape[2:], options))
+    return op.conv(x, _weight(kernel), _weight(bias), group=groups, **_window(input_shape, kernel.shape[2:], options))
 
 
 def _scale_channels(x: Tensor, factors: Any) -> Tensor:

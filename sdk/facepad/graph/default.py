@@ -1,13 +1,27 @@
 """Builds the built-in model: `python -m facepad.graph.default FILE`. A failure is one sentence on standard output."""
 
 import sys
+from pathlib import Path
 
 from facepad.errors import FacepadError
+from facepad.files import replacing
 from facepad.graph.join import build
+from facepad.runtime.engine import Engine
+from facepad.runtime.manifest import CHECKSUM_LENGTH, checksum
+
+
+def _write(path: Path) -> None:
+    model = build()
+    with replacing(path.with_suffix(".ort")) as draft:
+        Engine(model.content, optimized_copy=draft)
+        copy = draft.read_bytes()
+        draft.write_bytes(copy + checksum(copy + bytes(CHECKSUM_LENGTH)))
+    model.save(path)
+
 
 if __name__ == "__main__":
     try:
-        build().save(sys.argv[1])
+        _write(Path(sys.argv[1]))
     except FacepadError as error:
         sys.stdout.buffer.write(str(error).encode(errors="replace"))
         sys.exit(1)

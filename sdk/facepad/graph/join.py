@@ -44,7 +44,7 @@ def join(stages: Stages, thresholds: Thresholds | None = None, training: dict[st
     frame, frame_is_sound = inputs.open_frame()
     before = branch(in_session, session.resume(stages.detector.stage, inputs, frame, frame_is_sound))
     located = locate(stages.detector, frame, frame_is_sound & ~before.is_over, inputs.given_points, before.track)
-    judgement = judge(stages, inputs, frame, frame_is_sound, located, limits)
+    judgement = judge(stages, inputs, frame, frame_is_sound, located, before.track, limits)
     advanced = session.advance(stages.detector.stage, inputs, before, frame, located, judgement, limits)
     outcome = branch(in_session, advanced, session.Outcome.of_still(judgement))
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from facepad.codes import Reason, Setting, Verdict
 from facepad.graph import quality
-from facepad.graph.compose import branch, isolated, zeros_like
+from facepad.graph.compose import branch, isolated
 from facepad.graph.inputs import Inputs
-from facepad.graph.locate import Located
+from facepad.graph.locate import Located, Track
 from facepad.graph.matching import Matching, match
 from facepad.graph.quality import first_failure
 from facepad.graph.sampler import Sampler
@@ -28,18 +28,25 @@ class Judgement(NamedTuple):
 
 
 def judge(
-    stages: Stages, inputs: Inputs, frame: Sampler, frame_is_sound: Tensor, located: Located, thresholds: Tensor
+    stages: Stages,
+    inputs: Inputs,
+    frame: Sampler,
+    frame_is_sound: Tensor,
+    located: Located,
+    track: Track,
+    thresholds: Tensor,
 ) -> Judgement:
     """`thresholds` are those for live, for attack, and for a match."""
     face = located.face
-    measured = isolated("quality", quality.measure, frame, face)
+    measured = branch(located.found, isolated("quality", quality.measure, frame, face))
     advice = quality.advice(measured, located.has_rival)
     advice = where(inputs.setting(Setting.IGNORE_QUALITY).equals(1), 0, advice)
-    score = stages.score(stages.vector(frame, face))
-    matching = match(stages.matcher, frame, face, inputs.templates, inputs.setting(Setting.ENROLL).equals(1))
+    kept_score = where(located.found, track.score, np.nan)
+    score = branch(located.found & ~track.keeps_score, stages.score(stages.vector(frame, face)), kept_score)
+    matching = match(stages.matcher, frame, located, inputs.templates, inputs.setting(Setting.ENROLL).equals(1))
     matched = (matching.similarities > thresholds[2]).any()
 
-    is_face, is_valid = face.confidence >= 0.5, (score >= 0) & (score <= 1)
+    is_face, is_valid = located.found & (face.confidence >= 0.5), (score >= 0) & (score <= 1)
     reason = first_failure(
         [
             (is_valid, Reason.INVALID_SCORE),
@@ -49,11 +56,10 @@ def judge(
         ],
         Reason.LOOKS_LIVE,
     )
-    reason = where(is_face, where(advice > 0, advice, reason), Reason.NO_FACE.code)
+    missing = where(frame_is_sound, const(Reason.NO_FACE.code, np.int32), Reason.BAD_FRAME.code)
+    reason = where(is_face, where(advice > 0, advice, reason), missing)
     is_usable = is_face & advice.equals(0) & is_valid
-    judged = Judgement(reason, is_usable, score, measured, matching, matched)
-    missing = first_failure([(frame_is_sound, Reason.BAD_FRAME)], Reason.NO_FACE)
-    return branch(located.found, judged, zeros_like(judged)._replace(reason=missing, score=const(np.nan)))
+    return Judgement(reason, is_usable, score, measured, matching, matched)
 
 
 def verdict_of(reason: Tensor) -> Tensor:

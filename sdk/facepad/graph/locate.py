@@ -37,6 +37,9 @@ class Track(NamedTuple):
     skips_detector: Tensor
     is_steady: Tensor
     """It has not moved, so the closer look is skipped too."""
+    keeps_score: Tensor
+    """It is steady, and was scored a moment ago."""
+    score: Tensor
 
 
 class Located(NamedTuple):

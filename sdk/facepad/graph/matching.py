@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from facepad.graph.compose import branch
-from facepad.graph.faces import Face
+from facepad.graph.locate import Located
 from facepad.graph.sampler import Sampler
 from facepad.graph.stages import Named
 from facepad.graph.tensor import Tensor, const, length, op
@@ -19,17 +19,19 @@ class Matching(NamedTuple):
     """Empty unless it was asked for."""
 
 
-def match(matcher: Named[Matcher] | None, frame: Sampler, face: Face, templates: Tensor, enroll: Tensor) -> Matching:
+def match(
+    matcher: Named[Matcher] | None, frame: Sampler, located: Located, templates: Tensor, enroll: Tensor
+) -> Matching:
     nothing = Matching(const(np.zeros(0)), const(np.zeros(0, np.uint8)))
     if matcher is None:
         return nothing
     stage = matcher.stage
-    compare = (length(templates) > 0) & op.shape(templates)[1].equals(stage.template_bytes)
-    description = matcher.build(stage.describe, frame, face)
+    compare = located.found & (length(templates) > 0) & op.shape(templates)[1].equals(stage.template_bytes)
+    enroll = located.found & enroll
+    description = branch(compare | enroll, matcher.build(stage.describe, frame, located.face))
     similarities = matcher.build(stage.compare, description, templates.reshape(-1, stage.template_bytes))
     template = matcher.build(stage.enroll, description)
-    asked = Matching(
+    return Matching(
         branch(compare, matcher.expect("similarities", similarities, ("N",)), nothing.similarities),
         branch(enroll, matcher.expect("a template", template, (stage.template_bytes,), np.uint8), nothing.template),
     )
-    return branch(compare | enroll, asked, nothing)

@@ -19,7 +19,7 @@ from facepad.graph.tensor import Tensor, const, is_finite, length, minimum, op, 
 from facepad.interfaces.stages import Detector
 
 TIMEOUT_MS, ACTION_LIMIT_MS = 10_000, 5_000
-DETECT_EVERY_MS = 300
+DETECT_EVERY_MS, SCORE_EVERY_MS = 300, 90
 LONGEST_SPAN_MS = 350
 """Evidence is counted in milliseconds, as close frames repeat each other; one frame stands for no more than this."""
 LONGEST_GAP_MS = 1000
@@ -88,7 +88,9 @@ def resume(detector: Detector, inputs: Inputs, frame: Sampler, frame_is_sound: T
     asked = inputs.setting(Setting.CHALLENGE_COUNT) + inputs.setting(Setting.ENROLL)
     may_keep = is_tracked & (state.was_usable > 0) & asked.equals(0) & length(inputs.templates).equals(0)
     change = looks.difference(looks.look(frame, face.box), state.look.astype(np.float32))
-    track = Track(face, is_tracked, branch(may_keep, change < looks.STEADY))
+    is_steady = branch(may_keep, change < looks.STEADY)
+    keeps_score = is_steady & (now_ms - state.scored_ms < SCORE_EVERY_MS)
+    track = Track(face, is_tracked, is_steady, keeps_score, state.score.astype(np.float32))
     return Before(state, is_over, now_ms, is_in_order, follows_face, track)
 
 
@@ -122,7 +124,9 @@ def advance(
     plan = _plan(inputs)
     step = _challenge(detector, plan, old, is_same_face, face.landmarks, judged, now_ms, span_ms)
     looks_live = judged.reason.equals(Reason.LOOKS_LIVE.code)
-    is_accepted = looks_live & (live_evidence >= needed) & (step.challenge.done >= plan.count)
+    is_accepted = (
+        looks_live & ~before.track.keeps_score & (live_evidence >= needed) & (step.challenge.done >= plan.count)
+    )
     ending = first_failure(
         [
             (attack_evidence < ATTACK_EVIDENCE, Reason.LOOKS_LIKE_ATTACK),
@@ -148,6 +152,8 @@ def advance(
         nose=nose,
         usable_ms=where(judged.is_usable, now_ms, old.usable_ms),
         detected_ms=where(before.track.skips_detector, old.detected_ms, now_ms),
+        score=where(judged.is_usable, judged.score, 0),
+        scored_ms=where(before.track.keeps_score, old.scored_ms, now_ms),
         was_usable=judged.is_usable,
         live_evidence=live_evidence,
         attack_evidence=attack_evidence,

@@ -31,6 +31,8 @@ class State(NamedTuple):
     nose: Tensor
     usable_ms: Tensor
     detected_ms: Tensor
+    score: Tensor
+    scored_ms: Tensor
     was_usable: Tensor
     live_evidence: Tensor
     attack_evidence: Tensor

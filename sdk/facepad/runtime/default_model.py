@@ -8,6 +8,7 @@ from pathlib import Path
 
 from facepad.errors import FacepadError, ModelError
 from facepad.files import cache_folder
+from facepad.runtime.engine import MACHINE
 
 _PACKAGES = ("facepad", "facepad_plugins")
 _NOT_IN_THE_MODEL = {"__pycache__", "cli", "evaluation", "gallery", "scans", "simulation", "testing", "training"}
@@ -15,6 +16,7 @@ _KEPT_MODELS = 4
 
 
 def default_model_path() -> Path:
+    """Beside it is its optimised copy, with the suffix .ort and a checksum at its end."""
     path = cache_folder() / "models" / f"default-{_fingerprint()}.onnx"
     if not path.exists():
         _build(path)
@@ -23,7 +25,7 @@ def default_model_path() -> Path:
 
 def _fingerprint() -> str:
     """Changes with the code and weights that make the model. The pins of downloaded weights are in that code."""
-    digest = hashlib.sha256()
+    digest = hashlib.sha256(MACHINE.encode())
     for package in _PACKAGES:
         spec = importlib.util.find_spec(package)
         for folder in (spec and spec.submodule_search_locations) or ():
@@ -49,6 +51,7 @@ def _build(path: Path) -> None:
                 raise ModelError(built.stdout.decode(errors="replace").strip() or "Cannot build the built-in model.")
             for old in sorted(path.parent.glob("default-*.onnx"), key=lambda old: old.stat().st_mtime)[:-_KEPT_MODELS]:
                 old.unlink(missing_ok=True)
+                old.with_suffix(".ort").unlink(missing_ok=True)
     except OSError as error:
         raise FacepadError(
             f"Cannot use the cache {path.parent}: {error.strerror}; set FACEPAD_CACHE to a folder that can be written."

@@ -1,10 +1,12 @@
 """The one place that creates ONNX Runtime sessions."""
 
 import os
+import platform
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from facepad.errors import ModelError
@@ -15,6 +17,8 @@ import onnxruntime
 
 Arrays = dict[str, NDArray[Any]]
 
+MACHINE = f"{onnxruntime.__version__} {platform.machine()} {np.show_config('dicts').get('SIMD Extensions')}"
+
 # Together these take a third of the time to load a model, and make no frame faster.
 _IDLE_OPTIMIZERS = ("CommonSubexpressionElimination", "GatherSliceToSplitFusion", "MatMulAddFusion", "ReshapeFusion")
 
@@ -22,7 +26,10 @@ _IDLE_OPTIMIZERS = ("CommonSubexpressionElimination", "GatherSliceToSplitFusion"
 class Engine:
     """Runs any ONNX model. It is safe to share between threads."""
 
-    def __init__(self, model: bytes, *, threads: int = 1, profile_folder: Path | None = None) -> None:
+    def __init__(
+        self, model: bytes, *, threads: int = 1, profile_folder: Path | None = None, optimized_copy: Path | None = None
+    ) -> None:
+        """An `optimized_copy` (*.ort) loads several times as fast, but only where `MACHINE` is the same."""
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.log_severity_level = 4
@@ -32,6 +39,8 @@ class Engine:
         options.add_session_config_entry("optimization.disable_specified_optimizers", ",".join(_IDLE_OPTIMIZERS))
         if profile_folder:
             options.enable_profiling, options.profile_file_prefix = True, str(profile_folder / "profile")
+        if optimized_copy:
+            options.optimized_model_filepath = str(optimized_copy)
         try:
             self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
         except Exception as error:  # ONNX Runtime's errors have no common base

@@ -63,6 +63,10 @@ class Manifest:
             raise ModelError("its manifest is damaged; build it again") from error
 
 
+def is_whole(content: bytes) -> bool:
+    return content.endswith(checksum(content))
+
+
 def checksum(content: bytes) -> bytes:
     """What a model file must end with: the SHA-256, in hexadecimal, of all that comes before."""
     return hashlib.sha256(memoryview(content)[:-CHECKSUM_LENGTH]).hexdigest().encode()

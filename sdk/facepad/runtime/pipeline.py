@@ -16,7 +16,7 @@ from facepad.frames.videos import read_video
 from facepad.runtime import inputs
 from facepad.runtime.default_model import default_model_path
 from facepad.runtime.engine import Engine
-from facepad.runtime.manifest import CHECKSUM_KEY, CHECKSUM_LENGTH, MAX_MODEL_BYTES, Manifest, checksum
+from facepad.runtime.manifest import CHECKSUM_KEY, CHECKSUM_LENGTH, MAX_MODEL_BYTES, Manifest, is_whole
 from facepad.runtime.results import Result
 from facepad.runtime.session import Challenge, Session, session_settings
 
@@ -24,14 +24,14 @@ from facepad.runtime.session import Challenge, Session, session_settings
 class Pipeline:
     """Load it once and keep it. It is safe to share between threads."""
 
-    def __init__(self, content: bytes, *, threads: int = 1, name: str = "the model") -> None:
-        """`content` is a model file's bytes."""
+    def __init__(self, content: bytes, *, threads: int = 1, name: str = "the model", optimized: bytes = b"") -> None:
+        """`content` is a model file's bytes. Its `optimized` copy, if whole, is only a quicker way to load it."""
         try:
-            if not content.endswith(checksum(content)):
+            if not is_whole(content):
                 is_ours = CHECKSUM_KEY.encode() in content[-2 * CHECKSUM_LENGTH :]
                 problem = "it is damaged" if is_ours else "it is damaged, cut short or not a facepad model file"
                 raise ModelError(f"{problem}; copy it again, or make one with `facepad build`")
-            self.engine = Engine(content, threads=threads)
+            self.engine = Engine(optimized if is_whole(optimized) else content, threads=threads)
             self.manifest = Manifest.from_json(self.engine.metadata.get("facepad.manifest", ""))
         except ModelError as error:
             raise ModelError(f"Cannot load {name}: {str(error).rstrip('.')}.") from error
@@ -44,7 +44,9 @@ class Pipeline:
         try:
             if file.stat().st_size > MAX_MODEL_BYTES:
                 raise ModelError(f"Cannot load {file}: it is over the limit of 1 GiB for a model file.")
-            return cls(file.read_bytes(), threads=threads, name=str(file))
+            copy = file.with_suffix(".ort")
+            optimized = copy.read_bytes() if path is None and copy.exists() else b""
+            return cls(file.read_bytes(), threads=threads, name=str(file), optimized=optimized)
         except OSError as error:
             raise ModelError(f"Cannot load {file}: {error.strerror}.") from error
 
