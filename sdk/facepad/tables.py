@@ -92,9 +92,9 @@ def read_table(
                 lines = _lines(file, text, separator)
                 return _rows(file, header, (line for line in lines if line[0] > number and line[1] != cells))
     for separator, head in heads.items():
-        for number, cells in head:
-            if is_record and len(cells) >= len(required) and is_record(cells):
-                return _rows(file, required, (line for line in _lines(file, text, separator) if line[0] >= number))
+        records = [(n, cells) for n, cells in head if is_record and is_record([*cells, *[""] * len(required)])]
+        if any(len(cells) >= len(required) for _, cells in records):  # a short first record is no title
+            return _rows(file, required, (line for line in _lines(file, text, separator) if line[0] >= records[0][0]))
     wanted = f"lines of {','.join(required)}" if is_record else f"header with the columns {' and '.join(required)}"
     raise InputError(
         f"{file} has no {wanted} in its first {_HEAD_LINES} lines." if text.strip() else f"{file} is empty."

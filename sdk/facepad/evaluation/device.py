@@ -36,8 +36,8 @@ def evaluate_device(pack: PathLike, results: PathLike) -> Report:
     changed = _changed_cells(report.tables, desktop.tables)
     report.facts["Device"] = theirs.device
     report.figures["device"] = differences | {"changed_cells": len(changed), "latency_ms": latency}
-    measures = [[name.replace("_", " ").capitalize(), _short(value)] for name, value in differences.items()]
-    times = [[name, *map(_short, values.values())] for name, values in latency.items()]
+    measures = [(name.replace("_", " ").capitalize(), _short(value)) for name, value in differences.items()]
+    times: list[list[Cell]] = [[name, *map(_short, values.values())] for name, values in latency.items()]
     report.tables += [
         Table("differences", "Differences from the desktop", ["Measure", "Value"], measures),
         Table("latency", "Milliseconds a step", ["Machine", *_PERCENTILES], times),

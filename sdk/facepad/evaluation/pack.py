@@ -83,9 +83,9 @@ class PackWriter:
         files = self._model_file, self._store("frames", pixels, ".bin")
         rest = int(feed["state"].size > 0), _listed(feed["given_points"]), templates or _NONE, enroll_into or _NONE
         self._steps.append((step, *files, *map(_listed, numbers), *rest))
-        scalars = {name: outputs[name].item() for name in StepResult._fields[1:7]}
-        compared = {"similarities": tuple(outputs["similarities"].tolist()), "template_bytes": outputs["template"].size}
-        self.results.append(StepResult(step=step, latency_ms=latency_ms, **scalars, **compared))
+        values = {name: outputs[name].item() for name in StepResult._fields[1:7]}
+        values |= {"similarities": tuple(outputs["similarities"].tolist()), "template_bytes": outputs["template"].size}
+        self.results.append(StepResult(step=step, latency_ms=latency_ms, **values))
         return outputs
 
     def finish(self, kind: str, plan: Any) -> None:

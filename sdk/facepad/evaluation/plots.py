@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 if TYPE_CHECKING:
+    from matplotlib.artist import Artist
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
@@ -64,7 +65,7 @@ def to_figure(plot: Plot) -> "Figure":
     elif plot.style == "det":
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_ticks(_probit(_DET_TICKS), [f"{tick:g}" for tick in _DET_TICKS])
-        limits = _probit([0.05, 90])
+        limits = _probit([0, 90]) - 0.1
         axes.set(xlim=limits, ylim=limits)
     axes.grid(alpha=0.3)
     if 0 < len(handles) <= _MOST_LABELS:
@@ -73,7 +74,7 @@ def to_figure(plot: Plot) -> "Figure":
     return figure
 
 
-def _draw(axes: "Axes", style: str, x: np.ndarray, y: np.ndarray) -> object:
+def _draw(axes: "Axes", style: str, x: np.ndarray, y: np.ndarray) -> "Artist":
     if style == "histogram":
         return axes.stairs(y, x, fill=True, alpha=0.5)
     if len(x) > _MOST_POINTS:  # densest at the ends, where the scales stretch
@@ -84,7 +85,7 @@ def _draw(axes: "Axes", style: str, x: np.ndarray, y: np.ndarray) -> object:
 
 
 def _probit(percentages: ArrayLike) -> np.ndarray:
-    """Zero lies at the edge of the chart, so that a curve which reaches it can be seen."""
+    """Zero lies just inside the edge of the chart, so that a curve which reaches it can be seen."""
     from scipy.special import ndtri
 
-    return ndtri(np.clip(percentages, 0.055, 99.9) / 100)
+    return ndtri(np.clip(percentages, 0.04, 99.9) / 100)

@@ -1,7 +1,7 @@
 """Takes evenly spaced frames from a file, and decodes as little else as the codec allows."""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -112,11 +112,11 @@ def _from_key_frames(
                 yield from ((picture.pts, picture) for picture in pictures if picture.pts is not None)
 
 
-def _packets(container: "InputContainer") -> Iterator["av.Packet"]:
+def _packets(container: "InputContainer") -> Iterator["av.Packet[Any]"]:
     return (packet for packet in container.demux(container.streams.video[0]) if packet.size)
 
 
-def _decode(stream: "av.VideoStream", packet: "av.Packet | None") -> list["av.VideoFrame"]:
+def _decode(stream: "av.VideoStream", packet: "av.Packet[Any] | None") -> list["av.VideoFrame"]:
     import av
 
     try:

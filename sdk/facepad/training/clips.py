@@ -1,5 +1,6 @@
 """What a graph gives for the sampled frames of each file."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -104,10 +105,12 @@ def read_clips(
 def read_eyes(path: Path) -> dict[int, Points]:
     """By frame number, from lines of `frame,x1,y1,x2,y2`. Zeros mean that the frame has no face."""
     eyes = {}
-    for row in read_table(path, _EYE_COLUMNS, is_record=lambda cells: all(map(is_number, cells[:5]))):
+    for row in read_table(path, _EYE_COLUMNS, is_record=lambda cells: sum(map(is_number, cells)) > 2):
         frame, *numbers = (row.number(column) for column in _EYE_COLUMNS)
         if not (frame.is_integer() and all(abs(number) < 1e6 for number in numbers)):
             raise row.error("it must have a whole frame number and four coordinates")
+        if unclear := [cell for cell in row.cells.values() if re.fullmatch(r"[1-9][.,]\d{3}", cell)]:
+            raise row.error(f"{unclear[0]} may be a fraction or in thousands; write it with no separator")
         if any(numbers):
             eyes[int(frame)] = np.array(numbers, np.float32).reshape(2, 2) + 0.5  # the middles of those pixels
     return eyes

@@ -70,7 +70,7 @@ class Learner:
         describers = {}
         for part, named in zip(self._parts, stages.features, strict=True):
             if named.stage.learns:
-                with _fitting(named, self._seed):
+                with seeded_fit(named, self._seed):
                     named.stage.fit(np.concatenate([clip.outputs[part] for clip in clips]), is_live)
             describers[part] = _describer(named) if named.stage.learns else np.asarray
         fitted = Fitted(stages, describers)
@@ -79,7 +79,7 @@ class Learner:
             if not np.isfinite(vectors).all():
                 names = " or the ".join(map(str, stages.features))
                 raise PluginError(f"The {names} gave NaN or infinity; find the cause with `facepad plugins check`.")
-            with _fitting(classifier, self._seed):
+            with seeded_fit(classifier, self._seed):
                 classifier.stage.fit(vectors, is_live)
             fitted.check(vectors[:: max(len(vectors) // _CHECKED_VECTORS, 1)])
         return fitted
@@ -154,7 +154,7 @@ def _blaming(named: Named[Any], action: str) -> Iterator[None]:
 
 
 @contextmanager
-def _fitting(named: Named[Any], seed: int) -> Iterator[None]:
+def seeded_fit(named: Named[Any], seed: int) -> Iterator[None]:
     """An estimator with no `random_state` draws from NumPy's global generator, so that is seeded meanwhile."""
     state = np.random.get_state()
     np.random.seed(seed % 2**32)

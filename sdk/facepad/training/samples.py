@@ -1,8 +1,9 @@
 """Labelled pictures and videos, from class folders or a manifest."""
 
 import os
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
 
@@ -65,7 +66,9 @@ def read_samples(data: Data) -> list[Sample]:
         for sample in [source] if isinstance(source, Sample) else _read_source(Path(source)):
             if samples.setdefault(sample.path, sample) != sample:
                 raise InputError(f"{sample.path} is listed twice, in different ways; keep one.")
-    return list(samples.values())
+    # Two sources may each have a live/1.jpg, and a report must tell them apart.
+    names = Counter(sample.name for sample in samples.values())
+    return [replace(s, name=s.path.as_posix()) if names[s.name] > 1 else s for s in samples.values()]
 
 
 class Labelled(Protocol):

@@ -89,8 +89,8 @@ def folds_of(protocol: int) -> list[Rule]:
     files = (_FIRST_INSTRUMENTS, _SECOND_INSTRUMENTS) if protocol in (2, 4) else (FILES, FILES)
     held_out = {phone: (set(PHONES) - {phone}, {phone}) for phone in PHONES} if protocol > 2 else {None: (PHONES,) * 2}
     return [
-        Rule(protocol, *(Conditions(phones[side], sessions[side], files[side]) for side in (0, 1)), phone=phone)
-        for phone, phones in held_out.items()
+        Rule(protocol, Conditions(seen, sessions[0], files[0]), Conditions(unseen, sessions[1], files[1]), phone)
+        for phone, (seen, unseen) in held_out.items()
     ]
 
 
