@@ -8,6 +8,8 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
+import scipy.linalg  # noqa: F401  (its BLAS must be loaded to be limited)
+from threadpoolctl import threadpool_limits
 
 from facepad.errors import FacepadError, PluginError
 from facepad.graph.faces import Face
@@ -79,7 +81,8 @@ class Learner:
             if not np.isfinite(vectors).all():
                 names = " or the ".join(map(str, stages.features))
                 raise PluginError(f"The {names} gave NaN or infinity; find the cause with `facepad plugins check`.")
-            with seeded_fit(classifier, self._seed):
+            # More threads only slow matrices of this size, and would make the result depend on the machine's cores.
+            with seeded_fit(classifier, self._seed), threadpool_limits(1, "blas"):
                 classifier.stage.fit(vectors, is_live)
             fitted.check(vectors[:: max(len(vectors) // _CHECKED_VECTORS, 1)])
         return fitted
