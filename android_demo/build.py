@@ -81,18 +81,14 @@ def dex(work: Path, own: list[Path], runtime: Path) -> Path:
         run("d8", "--min-api", api, "--lib", framework_resources(), "--output", work, *own, runtime)
         return work / "classes.dex"
     # dx desugars nothing. ONNX Runtime's Java 17 is lowered to Java 8, and then all lambdas to classes.
-    tools, java8, java7 = jars("dex"), work / "java8.jar", work / "java7.jar"
+    tools, java8, lowered = jars("dex"), work / "java8.jar", work / "lowered.jar"
     steps = "downgrade", "-t", runtime, "-", "-cp", android, "shade", "-p", "facepad/lowered/", "-t", "-", java8
     java(tools / "jvmdowngrader-all.jar", "xyz.wagyourtail.jvmdg.cli.Main", "-c", 52, *steps)
-    inputs = [f"-injars '{jar}'(**.class)" for jar in (*own, java8)]
-    libraries = (
-        f"-libraryjars '{android}'(android/**)",
-        "-libraryjars <java.home>/jmods/java.base.jmod(java/**,javax/**)",
-    )
-    unchanged = "-dontshrink", "-dontoptimize", "-dontobfuscate", "-dontwarn", "-dontnote"
-    java(tools / "*", "proguard.ProGuard", *inputs, *libraries, *unchanged, "-target 1.7", f"-outjars '{java7}'")
+    inputs = [f"-injars '{jar}'(**.class)" for jar in (*own, java8)] + [f"-libraryjars '{android}'(android/**)"]
+    options = "-dontshrink", "-dontoptimize", "-dontobfuscate", "-dontpreverify", "-dontwarn", "-dontnote"
+    java(tools / "proguard-base.jar", "proguard.ProGuard", *inputs, *options, "-target 1.6", f"-outjars '{lowered}'")
     output = f"--output={work / 'classes.dex'}"
-    java(tools / "dalvik-dx.jar", "com.android.dx.command.Main", "--dex", f"--min-sdk-version={api}", output, java7)
+    java(tools / "dalvik-dx.jar", "com.android.dx.command.Main", "--dex", f"--min-sdk-version={api}", output, lowered)
     return work / "classes.dex"
 
 

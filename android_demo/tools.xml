@@ -31,7 +31,8 @@
           <groupId>xyz.wagyourtail.jvmdowngrader</groupId><artifactId>jvmdowngrader</artifactId><version>1.3.3</version><classifier>all</classifier>
           <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
         </dependency>
-        <dependency><groupId>com.guardsquare</groupId><artifactId>proguard-base</artifactId><version>7.6.1</version></dependency>
+        <!-- 7.6 leaves the lambdas in. -->
+        <dependency><groupId>net.sf.proguard</groupId><artifactId>proguard-base</artifactId><version>6.2.2</version></dependency>
         <dependency><groupId>com.jakewharton.android.repackaged</groupId><artifactId>dalvik-dx</artifactId><version>16.0.1</version></dependency>
       </dependencies>
     </profile>

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from facepad import Pipeline, Result, Session
+from facepad.frames.buffers import Buffer, camera_buffer
 from facepad.frames.frame import Bytes
 from facepad.runtime import inputs
-from facepad_export.buffers import Buffer, camera_buffer
 from facepad_export.tables import Spans, table
 
 TABLE, DATA = "self-test.tsv", "self-test.bin"

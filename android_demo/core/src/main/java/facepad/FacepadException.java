@@ -1,7 +1,5 @@
 package facepad;
 
-import java.io.IOException;
-
 /** Something that the app or its user can put right. The message names the cause and the way out. */
 public final class FacepadException extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -35,7 +33,7 @@ public final class FacepadException extends RuntimeException {
         return kind;
     }
 
-    static FacepadException of(String action, IOException error) {
+    static FacepadException of(String action, Exception error) {
         return new FacepadException(Kind.INPUT, "Cannot " + action + ": " + error.getMessage() + ".", error);
     }
 

@@ -2,11 +2,10 @@ package facepad;
 
 import ai.onnxruntime.OrtEnvironment;
 import java.io.BufferedReader;
-import java.io.BufferedWriter;
 import java.io.File;
 import java.io.FileInputStream;
-import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.ByteBuffer;
@@ -43,31 +42,25 @@ public final class PackRunner {
     /** `results` appears only once it is whole. `device` describes this one, for the report. */
     public static void run(File pack, File results, String device, Progress progress) {
         PackRunner runner = new PackRunner(pack);
-        File draft = new File(results + ".draft");
-        try {
-            try (BufferedReader lines = Table.open(Folder.of(pack), "steps.tsv");
-                    Writer out = new BufferedWriter(
-                            new OutputStreamWriter(new FileOutputStream(draft), StandardCharsets.UTF_8))) {
-                runner.runAll(new Table(lines, "steps.tsv", "pack"), out, device, progress);
-            }
-            boolean isMoved = draft.renameTo(results) || results.isFile() && results.delete() && draft.renameTo(results);
-            if (!isMoved) throw new IOException(results + " cannot be written");
+        try (BufferedReader lines = Table.open(Folder.of(pack), "steps.tsv")) {
+            Drafts.write(results, out -> runner.runAll(new Table(lines, "steps.tsv", "pack"), out, device, progress));
         } catch (IOException error) {
             throw FacepadException.of("run the pack", error);
         } finally {
-            draft.delete();
             if (runner.pipeline != null) runner.pipeline.close();
         }
     }
 
-    private void runAll(Table steps, Writer out, String device, Progress progress) throws IOException {
+    private void runAll(Table steps, OutputStream file, String device, Progress progress) throws IOException {
         if (steps.title.length != 4 || !steps.title[3].matches("\\d{1,9}")) throw steps.damaged();
+        Writer out = new OutputStreamWriter(file, StandardCharsets.UTF_8);
         String runtime = "ONNX Runtime " + OrtEnvironment.getEnvironment().getVersion() + ", 1 thread";
         out.write("facepad-results\t1\t" + steps.title[2] + "\t" + device.replaceAll("\\s", " ") + ", " + runtime + "\n");
         out.write(HEADER);
         int done = 0, total = Integer.parseInt(steps.title[3]);
         for (Table.Row step; (step = steps.next()) != null; progress.onStep(++done, total)) out.write(runStep(step));
         if (done != total) throw steps.damaged();
+        out.flush();
     }
 
     private String runStep(Table.Row step) throws IOException {

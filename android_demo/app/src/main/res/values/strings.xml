@@ -1,0 +1,18 @@
+<resources>
+    <string name="app_name">facepad</string>
+    <string name="check">Check</string>
+    <string name="challenge">Challenge</string>
+    <string name="enrol">Enrol</string>
+    <string name="verify">Verify</string>
+    <string name="forget">Forget me</string>
+    <string name="self_test">Self-test</string>
+    <string name="welcome">Nothing leaves this phone.</string>
+    <string name="enrolled">Enrolled. Now try Verify.</string>
+    <string name="not_enrolled">Enrol first.</string>
+    <string name="forgotten">Your template is deleted.</string>
+    <string name="no_permission">The camera is not allowed. Tap here to change that in the settings.</string>
+    <string name="best_frame">The best frame</string>
+    <string name="working">Working…</string>
+    <string name="steps">Step %1$d of %2$d</string>
+    <string name="pack_done">Done: %1$s</string>
+</resources>

@@ -1,0 +1,66 @@
+package facepad.android;
+
+import android.content.Context;
+import android.content.res.AssetManager;
+import android.graphics.Bitmap;
+import android.graphics.ImageFormat;
+import android.graphics.PixelFormat;
+import android.media.Image;
+import facepad.FacepadException;
+import facepad.Folder;
+import facepad.Frame;
+import facepad.Pipeline;
+import java.nio.ByteBuffer;
+
+/** Between Android's types and the core's. */
+public final class Facepad {
+    private Facepad() {}
+
+    /** The model in assets/facepad/: the app's if it has one there, and otherwise the library's. */
+    public static Pipeline load(Context context) {
+        return Pipeline.load(assets(context).read("model.onnx"));
+    }
+
+    /** assets/facepad/, where an app puts what `facepad export` wrote. */
+    public static Folder assets(Context context) {
+        AssetManager assets = context.getAssets();
+        return name -> assets.open("facepad/" + name);
+    }
+
+    /** A Camera2 or CameraX image. No pixel is copied, so keep the image open until the frame has been judged. */
+    public static Frame frame(Image image, int rotationDegrees) {
+        Image.Plane[] planes = image.getPlanes();
+        int width = image.getWidth(), height = image.getHeight(), row = planes[0].getRowStride();
+        if (image.getFormat() == PixelFormat.RGBA_8888) {
+            return Frame.rgba(whole(planes[0]), width, height, row).withRotation(rotationDegrees);
+        }
+        if (image.getFormat() != ImageFormat.YUV_420_888) {
+            String message = "The image's format is " + image.getFormat() + "; ask for YUV_420_888 or RGBA_8888.";
+            throw new FacepadException(FacepadException.Kind.INPUT, message);
+        }
+        int uvRow = planes[1].getRowStride(), uvPixel = planes[1].getPixelStride();
+        return Frame.yuv420(whole(planes[0]), whole(planes[1]), whole(planes[2]), width, height, row, uvRow, uvPixel)
+                .withRotation(rotationDegrees);
+    }
+
+    /** An upright bitmap. Its pixels are copied. */
+    public static Frame frame(Bitmap bitmap) {
+        Bitmap rgba = bitmap.getConfig() == Bitmap.Config.ARGB_8888 ? bitmap : bitmap.copy(Bitmap.Config.ARGB_8888, false);
+        ByteBuffer pixels = ByteBuffer.allocate(rgba.getByteCount());
+        rgba.copyPixelsToBuffer(pixels);
+        pixels.rewind();
+        return Frame.rgba(pixels, rgba.getWidth(), rgba.getHeight(), rgba.getRowBytes());
+    }
+
+    /** Upright and unmirrored. */
+    public static Bitmap bitmap(Frame frame) {
+        return Bitmap.createBitmap(frame.toArgb(), frame.getWidth(), frame.getHeight(), Bitmap.Config.ARGB_8888);
+    }
+
+    /** Another analyser may have read the plane, and moved its position. */
+    private static ByteBuffer whole(Image.Plane plane) {
+        ByteBuffer buffer = plane.getBuffer().duplicate();
+        buffer.rewind();
+        return buffer;
+    }
+}

@@ -1,0 +1,62 @@
+package facepad.android;
+
+import android.content.Context;
+import android.graphics.Canvas;
+import android.graphics.Color;
+import android.graphics.Paint;
+import android.graphics.Path;
+import android.graphics.RectF;
+import android.view.Gravity;
+import android.widget.TextView;
+
+/** The oval, its progress ring, and the guidance, which stands at the top so that the eyes stay near the lens. */
+final class OvalOverlay extends TextView {
+    private static final int SHADE = 0xb3000000, PROGRESS = 0xff34d399;
+
+    private final Paint shade = new Paint(Paint.ANTI_ALIAS_FLAG), ring = new Paint(Paint.ANTI_ALIAS_FLAG);
+    private final Path outside = new Path();
+    private final RectF oval = new RectF();
+    private int shownText;
+    private float progress;
+
+    OvalOverlay(Context context) {
+        super(context);
+        float dp = getResources().getDisplayMetrics().density;
+        int padding = (int) (12 * dp);
+        setPadding(padding, padding, padding, padding);
+        setGravity(Gravity.TOP | Gravity.CENTER_HORIZONTAL);
+        setTextColor(Color.WHITE);
+        setTextSize(20);
+        setAccessibilityLiveRegion(ACCESSIBILITY_LIVE_REGION_POLITE);
+        shade.setColor(SHADE);
+        ring.setStyle(Paint.Style.STROKE);
+        ring.setStrokeWidth(4 * dp);
+    }
+
+    void show(int text, float progress) {
+        if (text != shownText) setText(shownText = text); // a screen reader speaks each change
+        this.progress = progress;
+        invalidate();
+    }
+
+    @Override
+    protected void onSizeChanged(int width, int height, int oldWidth, int oldHeight) {
+        super.onSizeChanged(width, height, oldWidth, oldHeight);
+        float across = Math.min(0.35f * width, 0.25f * height), down = 1.35f * across;
+        oval.set(width / 2f - across, height / 2f - down, width / 2f + across, height / 2f + down);
+        outside.reset();
+        outside.setFillType(Path.FillType.EVEN_ODD);
+        outside.addRect(0, 0, width, height, Path.Direction.CW);
+        outside.addOval(oval, Path.Direction.CW);
+    }
+
+    @Override
+    protected void onDraw(Canvas canvas) {
+        canvas.drawPath(outside, shade);
+        ring.setColor(Color.WHITE);
+        canvas.drawOval(oval, ring);
+        ring.setColor(PROGRESS);
+        canvas.drawArc(oval, -90, 360 * progress, false, ring);
+        super.onDraw(canvas);
+    }
+}

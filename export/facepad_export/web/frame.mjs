@@ -1,0 +1,62 @@
+// A frame: three strided byte planes, and the model file's `layout`.
+
+/** Something that the page or its user can put right. `kind` is input, model, template, or a kind of camera fault. */
+export class FacepadError extends Error {
+  constructor(kind, message, cause) {
+    super(message, { cause });
+    this.name = "FacepadError";
+    this.kind = kind;
+  }
+}
+
+export function require(condition, message, kind = "input") {
+  if (!condition) throw new FacepadError(kind, message);
+}
+
+const MAX_SIDE = 32768;
+let canvas;
+
+export class Frame {
+  /** `planes` are three Uint8Arrays, and `layout` is the model file's twelve numbers. */
+  constructor(planes, layout) {
+    require(planes.length === 3 && planes.every((plane) => plane instanceof Uint8Array), "A frame has three Uint8Arrays.");
+    require(layout.length === 12 && layout.every(Number.isInteger), "A layout has 12 whole numbers.");
+    const [width, height, rotation, , color] = layout;
+    require([0, 90, 180, 270].includes(rotation), `The rotation must be 0, 90, 180 or 270 degrees, not ${rotation}.`);
+    require(
+      Math.min(width, height) >= 1 && Math.max(width, height) <= MAX_SIDE,
+      `A frame's sides must be 1 to ${MAX_SIDE} pixels, not ${width}×${height}.`,
+    );
+    planes.forEach((plane, index) => {
+      const name = (color ? "YUV" : "RGB")[index];
+      const [row, pixel] = layout.slice(index ? 7 : 5);
+      const shift = color && index ? 1 : 0;
+      const needed = layout[9 + index] + ((height - 1) >> shift) * row + ((width - 1) >> shift) * pixel + 1;
+      require(plane.length >= needed, `The ${name} plane has ${plane.length} bytes, but its size and strides need ${needed}.`);
+    });
+    this.planes = planes;
+    this.layout = layout;
+  }
+
+  /** From ImageData, or anything with its `data`, `width` and `height`. */
+  static fromRgba({ data, width, height }, { rotation = 0, mirrored = false } = {}) {
+    require(data?.BYTES_PER_ELEMENT === 1, "Pixels must be bytes in 0..255, as in ImageData.");
+    const bytes = new Uint8Array(data.buffer, data.byteOffset, data.length);
+    const strides = [4 * width, 4, 4 * width, 4];
+    return new Frame([bytes, bytes, bytes], [width, height, rotation, Number(mirrored), 0, ...strides, 0, 1, 2]);
+  }
+
+  /** What a video, a picture, a bitmap or a canvas shows now. A style that mirrors it has no effect. */
+  static from(source) {
+    if (source instanceof Frame) return source;
+    if (source?.data) return Frame.fromRgba(source);
+    const width = source?.videoWidth ?? source?.naturalWidth ?? source?.width;
+    const height = source?.videoHeight ?? source?.naturalHeight ?? source?.height;
+    require(width > 0 && height > 0, "There is no picture yet; give a video that is playing, or a picture that has loaded.");
+    if (canvas?.width !== width || canvas?.height !== height) canvas = new OffscreenCanvas(width, height);
+    const context = canvas.getContext("2d", { willReadFrequently: true });
+    context.globalCompositeOperation = "copy"; // the last picture must not show through a transparent one
+    context.drawImage(source, 0, 0);
+    return Frame.fromRgba(context.getImageData(0, 0, width, height));
+  }
+}

@@ -1,0 +1,100 @@
+// Proves that this browser gives the desktop's scores, and times it. docs/export.md has the format.
+
+import { Frame, Session, read } from "./facepad.mjs";
+import { require } from "./frame.mjs";
+
+const TOLERANCES = { score: 1e-3, similarities: 1e-3, box: 0.5 };
+const HERE = new URL(".", import.meta.url);
+
+/** Gives `passed`, and a `report` in words. */
+export async function selfTest(pipeline, folder = HERE) {
+  const rows = await readRows(folder);
+  const failures = [];
+  let name, session, own;
+  let worst = 0;
+  for (const row of rows) {
+    const settings = Object.fromEntries(pipeline.manifest.codes.settings.map((key, slot) => [key, row.settings[slot]]));
+    const template = row.template === "own" ? own : row.template && { matcher: pipeline.manifest.matcher.id, data: row.template };
+    if (row.template && !template) {
+      failures.push(`${row.case}: no template was enrolled`);
+      continue;
+    }
+    const request = pipeline.request(settings, template ? [template] : undefined);
+    if (row.case !== name) session = new Session(pipeline, request);
+    name = row.case;
+    const result = settings.session
+      ? await session.update(row.frame, Number(row.timestamp_ms))
+      : (await pipeline.run(row.frame, request)).result;
+    own = result.template ?? own;
+
+    const fail = (column, found) => failures.push(`${name}: ${column} is ${found}, not ${row[column]}`);
+    const words = { verdict: result.verdict, reason: result.reason, final: String(Number(result.final)) };
+    Object.entries(words).forEach(([column, found]) => found === row[column] || fail(column, found));
+    const values = { score: result.score === null ? [] : [result.score], similarities: result.similarities, box: result.face?.box ?? [] };
+    for (const [column, found] of Object.entries(values)) {
+      const gap = difference(found, numbers(row[column]));
+      if (!(gap <= TOLERANCES[column])) fail(column, found);
+      if (column !== "box") worst = Math.max(worst, gap);
+    }
+  }
+  const summary = `${rows.length} frames, largest score difference ${worst.toExponential(1)}`;
+  const passed = failures.length === 0;
+  return { passed, report: [`Self-test ${passed ? "passed" : "FAILED"}: ${summary}`, ...failures].join("\n") };
+}
+
+/** A line for each kind of call, with its 10th, 50th and 90th percentiles in milliseconds. */
+export async function benchmark(pipeline, calls = 40, folder = HERE) {
+  const [{ frame }] = await readRows(folder);
+  let session;
+  let nowMs = 0;
+  const kinds = {
+    check: () => pipeline.check(frame),
+    session: () => {
+      if (session?.result.final ?? true) session = pipeline.session({ strictness: 100, timeoutMs: 86_400_000 });
+      return session.update(frame, (nowMs += 1000 / 30));
+    },
+  };
+  const template = pipeline.manifest.matcher && (await pipeline.check(frame, { enroll: true })).template;
+  if (template) {
+    kinds.enroll = () => pipeline.check(frame, { enroll: true });
+    kinds.verify = () => pipeline.check(frame, { templates: [template] });
+  }
+  const lines = ["ms          p10     p50     p90"];
+  for (const [kind, call] of Object.entries(kinds)) {
+    const ms = [];
+    for (let index = -Math.ceil(calls / 4); index < calls; index++) {
+      const start = performance.now();
+      await call();
+      if (index >= 0) ms.push(performance.now() - start);
+    }
+    ms.sort((one, other) => one - other);
+    lines.push(kind.padEnd(7) + [0.1, 0.5, 0.9].map((part) => ms[Math.floor(calls * part)].toFixed(2).padStart(8)).join(""));
+  }
+  return lines.join("\n");
+}
+
+async function readRows(folder) {
+  const [text, data] = await Promise.all(["self-test.tsv", "self-test.bin"].map((name) => read(folder, name)));
+  const [title, header, ...lines] = new TextDecoder().decode(text).trimEnd().split(/\r?\n/);
+  require(title === "facepad-self-test\t1" && lines.length, "self-test.tsv is damaged or has a newer format; export it again.");
+  const span = (cell) => {
+    const [offset, length] = numbers(cell);
+    return data.subarray(offset, offset + length);
+  };
+  return lines.map((line) => {
+    const cells = line.split("\t");
+    const row = Object.fromEntries(header.split("\t").map((column, index) => [column, cells[index]]));
+    const frame = new Frame(Array(3).fill(span(row.frame)), numbers(row.layout));
+    const template = row.template === "own" ? "own" : row.template !== "-" && span(row.template);
+    return { ...row, frame, template, settings: numbers(row.settings) };
+  });
+}
+
+function numbers(cell) {
+  return cell === "-" ? [] : cell.split(",").map(Number);
+}
+
+function difference(found, expected) {
+  if (found.length !== expected.length) return Infinity;
+  return Math.max(0, ...found.map((value, index) => Math.abs(value - expected[index])));
+}
