@@ -1,9 +1,13 @@
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
 from facepad.cli import data_options, options
 from facepad.cli.output import complain, say, say_json, say_table
+
+if TYPE_CHECKING:
+    from facepad.training.runner import Runner
 
 
 def run(
@@ -15,6 +19,13 @@ def run(
         float | None,
         typer.Option(callback=data_options.error_rate, help="The share of live frames that may come out attack."),
     ] = None,
+    far: Annotated[
+        float | None,
+        typer.Option(
+            callback=data_options.error_rate,
+            help="Set the matcher's threshold instead, to pass this share of strangers. DATA has a folder a person.",
+        ),
+    ] = None,
     frames: data_options.Frames = "30",
     jobs: data_options.Jobs = None,
     scheduler: data_options.Scheduler = None,
@@ -25,6 +36,8 @@ def run(
     from facepad.training.calibrate import calibrate
 
     runner, count = data_options.runner(cache, jobs, scheduler), data_options.frame_count(frames)
+    if far is not None:
+        _calibrate_matcher(data, model, far, runner, output, as_json)
     done = calibrate(data, model, apcer=apcer, bpcer=bpcer, frames=count, runner=runner)
     done.model.save(output)
     for sentence in done.shortfalls:
@@ -39,3 +52,23 @@ def run(
         say_table(["Frames of", "Live", "Attack", "Undecided"], rows)
         say(f"Wrote {output}.")
     raise typer.Exit(1 if done.counts["unreadable"] else 0)
+
+
+def _calibrate_matcher(
+    data: list[Path], model: Path | None, far: float, runner: "Runner", output: Path, as_json: bool
+) -> NoReturn:
+    from facepad.evaluation import calibrate_matcher
+    from facepad.evaluation.report import finite
+
+    done = calibrate_matcher(data, model, far=far, runner=runner)
+    done.model.save(output)
+    for sentence in done.errors + done.shortfalls:
+        complain(sentence)
+    matcher, verified = done.model.manifest.matcher or {}, finite(done.verified)
+    if as_json:
+        written = {"path": output, "sha256": done.model.sha256, "matcher": matcher}
+        say_json(written | {"verified": verified, "shortfalls": done.shortfalls})
+    else:
+        cost = "" if verified is None else f" Of the pairs of one person, {verified:.1%} match."
+        say(f"A match is above {matcher['threshold']:.4g}. {matcher['method']}{cost}\nWrote {output}.")
+    raise typer.Exit(1 if done.errors else 0)

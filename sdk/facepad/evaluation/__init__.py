@@ -2,6 +2,8 @@
 
 from facepad.evaluation import metrics
 from facepad.evaluation.device import evaluate_device
+from facepad.evaluation.matching.calibrate import calibrate_matcher
+from facepad.evaluation.matching.evaluate import MatchingMethod, evaluate_matching
 from facepad.evaluation.method import Method
 from facepad.evaluation.oulu_npu.evaluate import evaluate_oulu_npu
 from facepad.evaluation.oulu_npu.simulate import simulate_oulu_npu
@@ -9,19 +11,28 @@ from facepad.evaluation.pad import evaluate_pad
 from facepad.evaluation.report import Report
 from facepad.evaluation.run import Extras
 from facepad.evaluation.scores import evaluate_scores
+from facepad.evaluation.uhdb11.experiments import evaluate_uhdb11
+from facepad.evaluation.uhdb11.manifest import write_uhdb11_manifest
+from facepad.evaluation.uhdb11.simulate import simulate_uhdb11
 from facepad.training.calibrate import calibrate
 from facepad.training.runner import Runner
 
 __all__ = [
     "Extras",
+    "MatchingMethod",
     "Method",
     "Report",
     "Runner",
     "calibrate",
+    "calibrate_matcher",
     "evaluate_device",
+    "evaluate_matching",
     "evaluate_oulu_npu",
     "evaluate_pad",
     "evaluate_scores",
+    "evaluate_uhdb11",
     "metrics",
     "simulate_oulu_npu",
+    "simulate_uhdb11",
+    "write_uhdb11_manifest",
 ]

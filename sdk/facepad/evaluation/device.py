@@ -9,12 +9,16 @@ import numpy as np
 
 from facepad.errors import FacepadError, InputError
 from facepad.evaluation import pad_pack
+from facepad.evaluation.matching import pack as matching_pack
 from facepad.evaluation.pack import StepResult, read_plan, read_results
 from facepad.evaluation.report import Cell, Report, Table
 from facepad.files import PathLike
 
 # For each kind of pack, what makes the report from its plan and one machine's results.
-REPORTERS: dict[str, Callable[[Any, Sequence[StepResult]], Report]] = {pad_pack.KIND: pad_pack.report_from}
+REPORTERS: dict[str, Callable[[Any, Sequence[StepResult]], Report]] = {
+    pad_pack.KIND: pad_pack.report_from,
+    matching_pack.KIND: matching_pack.report_from,
+}
 
 _PERCENTILES = {"p10": 10, "median": 50, "p90": 90, "p99": 99}
 

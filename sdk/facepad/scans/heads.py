@@ -51,7 +51,9 @@ def drawn_head(rng: Generator) -> Head:
     def bump(across: float, down: float, width: float, height: float, bend: float = 0, power: float = 1) -> Numbers:
         """1 at its middle, on both sides of the face. A greater `power` gives it a sharper edge."""
         sideways = (abs(x) - across) / width
-        return np.exp(-((sideways**2 + ((y - down - bend * sideways**2) / height) ** 2).clip(0, 9) ** power).clip(0, 50))
+        return np.exp(
+            -((sideways**2 + ((y - down - bend * sideways**2) / height) ** 2).clip(0, 9) ** power).clip(0, 50)
+        )
 
     eye_x, eye_y, eye_width, eye_height = near(0.345, 0.05), near(-0.35), near(0.15), near(0.052, 0.2)
     nose_y, nose_width, mouth_y, mouth_width = near(0.06, 0.6), near(0.15, 0.2), near(0.39), near(0.27, 0.15)

@@ -1,0 +1,1 @@
+"""Evaluates face matching on any gallery and probes."""

@@ -1,0 +1,73 @@
+"""Sets a finished model's threshold for a match from a user's own photos."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from facepad.errors import InputError
+from facepad.evaluation import metrics
+from facepad.evaluation.matching.evaluate import MatchingMethod
+from facepad.evaluation.matching.items import read_items
+from facepad.evaluation.matching.scoring import Scorer
+from facepad.files import PathLike
+from facepad.gallery.enrolment import matcher_of
+from facepad.graph.model_file import with_thresholds
+from facepad.runtime.pipeline import Pipeline
+from facepad.training.runner import Runner
+from facepad.training.thresholds import require_rates, samples_needed, threshold_for
+
+MOST_TEMPLATES = 200
+
+
+class MatcherCalibration(NamedTuple):
+    model: Pipeline
+    verified: float
+    """The share of pairs of one person that now match; NaN if nobody has two photos."""
+    shortfalls: list[str]
+    errors: list[str]
+    """A sentence for each file that could not be used."""
+
+
+def calibrate_matcher(
+    data: PathLike | Sequence[PathLike],
+    model: Pipeline | PathLike | None = None,
+    *,
+    far: float = 0.001,
+    runner: Runner | None = None,
+) -> MatcherCalibration:
+    """At most `far` of the pairs of two people match. `data` has a folder for each person, or is a manifest.
+
+    Galleries stay valid.
+    """
+    require_rates(far)
+    sources = data if isinstance(data, list | tuple) else [data]
+    items = list(dict.fromkeys(item for source in sources for item in read_items(source)))
+    scorer = Scorer(MatchingMethod(model).pipeline(), runner or Runner())
+    matcher_of(scorer.model)
+    counts, turns = Counter[str](), {}
+    for item in items:  # everybody's first file is enrolled before anybody's second
+        counts[item.subject] += 1
+        turns[item] = counts[item.subject]
+    enrolled = scorer.enrol(sorted(items, key=turns.__getitem__)[:MOST_TEMPLATES])
+
+    genuine, impostors, pairs = list[float](), list[float](), set()
+    for probe, row in zip(items, scorer.compare(items, list(enrolled.values())), strict=True):
+        for other, score in zip(enrolled, row, strict=False):
+            if other.subject != probe.subject and np.isfinite(score):
+                impostors.append(score)
+                pairs.add(frozenset((other.subject, probe.subject)))
+            elif other.subject == probe.subject and other != probe:
+                genuine.append(score)
+    if not impostors:
+        raise InputError("Calibrating the matcher takes faces of at least two people.")
+    threshold = float(np.float32(threshold_for(far, [np.array(impostors)], np.array(genuine))))
+    method = f"At most {far * 100:g}% of {len(impostors)} comparisons between {len(counts)} people match."
+    shortfalls = []
+    if len(pairs) < (needed := samples_needed(far)):
+        people = int(np.ceil((1 + np.sqrt(1 + 8 * needed)) / 2))
+        shortfalls.append(f"Too few people to support a FAR of {far * 100:g}%: that takes {people}, not {len(counts)}.")
+        method += " The people are too few to show this."
+    calibrated = Pipeline(with_thresholds(scorer.model.content, match=(threshold, method)))
+    return MatcherCalibration(calibrated, 1 - metrics.bpcer(genuine, threshold), shortfalls, [*scorer.errors.values()])

@@ -1,0 +1,125 @@
+"""Runs experiments, each a gallery and its probes."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from facepad.errors import InputError
+from facepad.evaluation.matching.items import Item, read_items
+from facepad.evaluation.matching.pack import MatchingPack
+from facepad.evaluation.matching.report import matching_report
+from facepad.evaluation.matching.scoring import Scorer
+from facepad.evaluation.matching.study import Label, Normalization, Study, Trials
+from facepad.evaluation.report import Report
+from facepad.files import PathLike
+from facepad.gallery.enrolment import matcher_of
+from facepad.graph.join import build
+from facepad.interfaces.recipe import Written
+from facepad.runtime.pipeline import Pipeline
+from facepad.training.runner import Runner
+
+MAX_COMPARISONS = 50_000_000
+_NORMALIZATIONS = {"none": "none", "z": "Z-score, over each probe's row", "mds": "multidimensional scaling"}
+
+
+@dataclass(frozen=True)
+class MatchingMethod:
+    """Give a finished `model`, or a `matcher` for the built-in one's place, or neither."""
+
+    model: Pipeline | PathLike | None = None
+    matcher: Written | None = None
+    normalization: Normalization | str = Normalization.NONE
+    given_landmarks: bool = True
+    """Off, the detector finds the landmarks even where a manifest has them."""
+
+    def pipeline(self) -> Pipeline:
+        if self.model is not None and self.matcher is not None:
+            raise InputError("Give a finished model or a matcher, not both.")
+        if self.matcher is not None:
+            return build(matcher=self.matcher)
+        return self.model if isinstance(self.model, Pipeline) else Pipeline.load(self.model)
+
+
+@dataclass(frozen=True)
+class Experiment:
+    name: str
+    gallery: Sequence[Item]
+    probes: Sequence[Item]
+    paper: Mapping[str, float] = field(default_factory=dict)
+
+
+def evaluate_matching(
+    gallery: PathLike,
+    probes: PathLike,
+    method: MatchingMethod | None = None,
+    *,
+    runner: Runner | None = None,
+    pack: PathLike | None = None,
+) -> Report:
+    """Each is a manifest, or has a folder for each person. Probes of people who are not enrolled make an open set."""
+    enrolled, given = read_items(gallery), read_items(probes)
+    taken = {(item.path.resolve(), item.texture) for item in enrolled}
+    others = [item for item in given if (item.path.resolve(), item.texture) not in taken]
+    notes = [f"Probes left out, as they are in the gallery: {len(given) - len(others)}."] * (len(others) < len(given))
+    experiment = Experiment("all", enrolled, others)
+    return run_experiments("Face matching", [experiment], notes, method or MatchingMethod(), runner, pack)
+
+
+def run_experiments(
+    title: str,
+    experiments: Sequence[Experiment],
+    notes: Sequence[str],
+    method: MatchingMethod,
+    runner: Runner | None,
+    pack: PathLike | None,
+) -> Report:
+    if method.normalization not in _NORMALIZATIONS:
+        raise InputError(f"The normalization must be one of {', '.join(_NORMALIZATIONS)}.")
+    normalization = Normalization(method.normalization)
+    for experiment in experiments:
+        _require_workable(experiment, normalization)
+    scorer = Scorer(method.pipeline(), runner or Runner())
+    threshold, packer = matcher_of(scorer.model)["threshold"], pack and MatchingPack(pack, scorer)
+
+    def prepared(items: Sequence[Item]) -> list[Item]:
+        return [item if method.given_landmarks else dataclasses.replace(item, landmarks=None) for item in items]
+
+    all_trials = []
+    for experiment in experiments:
+        gallery, probes = prepared(experiment.gallery), prepared(experiment.probes)
+        enrolled = scorer.enrol(gallery)
+        compared = probes + (list(enrolled) if normalization is Normalization.MDS else [])
+        rows = scorer.compare(compared, list(enrolled.values()))
+        if packer:
+            packer.add(compared, list(enrolled.values()))
+        labels = (
+            [Label(item.name, item.subject, None if item in enrolled else scorer.errors[item]) for item in gallery],
+            [Label(item.name, item.subject, scorer.errors.get(item)) for item in probes],
+        )
+        paper = dict(experiment.paper)
+        all_trials.append(Trials(experiment.name, *labels, rows[: len(probes)], rows[len(probes) :], paper))
+
+    stage = next(stage for stage in scorer.model.manifest.stages if stage["kind"] == "matcher")
+    has_landmarks = any(item.landmarks for each in experiments for item in prepared([*each.gallery, *each.probes]))
+    facts = {
+        "Matcher": stage["name"] + "".join(f" {name}={value}" for name, value in stage["options"].items()),
+        "Model SHA-256": scorer.model.sha256,
+        "Normalization": _NORMALIZATIONS[normalization],
+        "Landmarks": "given, where there are any" if has_landmarks else "detected",
+    }
+    study = Study(title, facts, list(notes), normalization, threshold, all_trials)
+    if packer:
+        packer.finish(study)
+    return matching_report(study)
+
+
+def _require_workable(experiment: Experiment, normalization: Normalization) -> None:
+    where = "" if experiment.name == "all" else f" of experiment {experiment.name}"
+    if not experiment.probes:
+        raise InputError(f"There are no probes{where} besides the gallery's own files.")
+    least = 1 if normalization is Normalization.NONE else 3
+    if len({item.subject for item in experiment.gallery}) < least:
+        raise InputError(f"The gallery{where} needs at least {least} people with the normalization {normalization}.")
+    rows = len(experiment.probes) + len(experiment.gallery) * (normalization is Normalization.MDS)
+    if len(experiment.gallery) * rows > MAX_COMPARISONS:
+        raise InputError(f"An experiment has at most {MAX_COMPARISONS:,} comparisons; use fewer probes.")

@@ -1,0 +1,99 @@
+"""Enrols a gallery and compares probes with it, through the runner and its cache."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from facepad.errors import InputError
+from facepad.evaluation.matching.items import Item
+from facepad.frames.frame import Bytes
+from facepad.frames.pictures import read_picture
+from facepad.gallery.enrolment import capture
+from facepad.runtime import inputs
+from facepad.runtime.engine import Arrays, Engine
+from facepad.runtime.manifest import Manifest
+from facepad.runtime.pipeline import Pipeline
+from facepad.scans import is_scan
+from facepad.scans.landmarks import read_face_points
+from facepad.training.runner import Runner
+
+
+class _Running(Pipeline):
+    """A model that the runner has loaded already."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine, self.manifest = engine, Manifest.from_json(engine.metadata["facepad.manifest"])
+
+
+@dataclass(frozen=True)
+class _Job:
+    item: Item
+
+    @property
+    def files(self) -> Sequence[Path]:
+        return [path for path in (self.item.path, self.item.landmarks, self.item.texture) if path]
+
+
+class _Enrol(_Job):
+    def run(self, engine: Engine) -> Arrays:
+        made = capture(_Running(engine), self.item.path, self.item.landmarks, self.item.texture, ignore_quality=True)
+        return {"template": np.frombuffer(made.template, np.uint8)}
+
+
+@dataclass(frozen=True)
+class _Compare(_Job):
+    gallery_sha256: str
+    templates: Bytes = field(repr=False)
+
+    def run(self, engine: Engine) -> Arrays:
+        outputs = engine.run(probe_inputs(_Running(engine), self.item) | {"templates": self.templates})
+        return {"similarities": outputs["similarities"]}
+
+
+def probe_inputs(model: Pipeline, item: Item) -> Arrays:
+    """Of a scan, a picture of its front is the probe."""
+    if is_scan(item.path):
+        from facepad.scans.posing import pose_scan
+
+        scan = pose_scan(model, item.path, item.landmarks, item.texture)
+        feed = inputs.frame_inputs(scan.front, scan.points)
+    else:
+        feed = inputs.frame_inputs(read_picture(item.path), item.landmarks and read_face_points(item.landmarks, 2))
+    return feed | {"settings": inputs.settings(ignore_quality=True)}
+
+
+class Scorer:
+    """Each item is enrolled once, and compared once with each gallery."""
+
+    def __init__(self, model: Pipeline, runner: Runner) -> None:
+        self.model, self._runner = model, runner
+        self.errors: dict[Item, str] = {}
+        """Of the files that could not be read or enrolled."""
+        self._templates: dict[Item, bytes | None] = {}
+        self._rows: dict[tuple[str, Item], list[float]] = {}
+
+    def enrol(self, items: Sequence[Item]) -> dict[Item, bytes]:
+        """The templates of those that can be enrolled."""
+        wanted = [item for item in items if item not in self._templates]
+        for item, result in zip(wanted, self._run(list(map(_Enrol, wanted)), "Enrolling"), strict=True):
+            self._templates[item] = result["template"].tobytes() if result else None
+        if not (enrolled := {item: template for item in items if (template := self._templates[item])}):
+            raise InputError(f"Nothing in the gallery can be enrolled. {self.errors[items[0]]}")
+        return enrolled
+
+    def compare(self, probes: Sequence[Item], templates: Sequence[bytes]) -> list[list[float]]:
+        """A row for each probe, which is empty when it has no face or cannot be read."""
+        rows = inputs.template_rows(templates, self.model.manifest.template_bytes)
+        digest = hashlib.sha256(rows).hexdigest()
+        jobs = [_Compare(item, digest, rows) for item in probes if (digest, item) not in self._rows]
+        for job, result in zip(jobs, self._run(jobs, "Comparing"), strict=True):
+            self._rows[digest, job.item] = result["similarities"].tolist() if result else []
+        return [self._rows[digest, item] for item in probes]
+
+    def _run(self, jobs: Sequence[_Enrol | _Compare], label: str) -> list[Arrays | None]:
+        results = list(self._runner.run(self.model.content, jobs, label))
+        self.errors |= {job.item: str(r) for job, r in zip(jobs, results, strict=True) if isinstance(r, InputError)}
+        return [None if isinstance(result, InputError) else result for result in results]

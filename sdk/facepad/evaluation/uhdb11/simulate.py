@@ -1,0 +1,79 @@
+"""A simulated data set in UHDB11's shape: six lights and twelve poses a person, each with a photo and a scan."""
+
+import itertools
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from scipy.spatial.transform import Rotation
+
+from facepad.errors import InputError
+from facepad.evaluation.metrics import Numbers
+from facepad.evaluation.uhdb11.manifest import FILE_COLUMNS, Key
+from facepad.files import PathLike, replacing, write_atomically
+from facepad.frames.frame import Bytes
+from facepad.runtime.pipeline import Pipeline
+from facepad.scans.heads import Head, drawn_head, head_from_photo
+from facepad.scans.landmarks import TYPICAL
+from facepad.scans.studio import Sitter, on_scan
+from facepad.simulation import simulate_camera
+from facepad.tables import write_table
+
+MAX_SUBJECTS = 1000
+_LAMPS = list(itertools.product((55, -55), (-20, 5, 30)))
+"""Degrees to the picture's left, and up."""
+_POSES = list(itertools.product((-30, 0, 15, 30), (-15, 0, 15)))
+"""Degrees of yaw, and of roll."""
+
+
+def simulate_uhdb11(folder: PathLike, subjects: int | Sequence[PathLike] = 23, seed: int = 0) -> Path:
+    """Write the set, and give its manifest. `subjects` is how many faces to draw, or a frontal photo for each."""
+    root, count = Path(folder), subjects if isinstance(subjects, int) else len(subjects)
+    if not 0 < count <= MAX_SUBJECTS:
+        raise InputError(f"A simulated set has 1 to {MAX_SUBJECTS} people, not {count}.")
+    if root.exists() and any(root.iterdir()):
+        raise InputError(f"{root} is not empty; choose a new folder.")
+    rng = np.random.default_rng(seed)
+    if isinstance(subjects, int):
+        heads = [drawn_head(rng) for _ in range(subjects)]
+    else:
+        model = Pipeline.load()
+        heads = [head_from_photo(model, Path(photo)) for photo in subjects]
+    rows = [row for number, head in enumerate(heads, 1) for row in _write_subject(root, f"s{number:02}", head, rng)]
+    write_table(root / "manifest.csv", [*Key._fields, *FILE_COLUMNS, "simulated"], rows)
+    return root / "manifest.csv"
+
+
+def _write_subject(root: Path, subject: str, head: Head, rng: np.random.Generator) -> list[list[object]]:
+    sitter, mesh, mesh_landmarks = Sitter(head), f"{subject}/scan.obj", f"{subject}/scan.csv"
+    write_atomically(root / mesh, sitter.obj)
+    _write_landmarks(root / mesh_landmarks, on_scan(sitter.landmarks))
+    rows: list[list[object]] = []
+    for (light, (left, up)), (pose, (yaw, roll)) in itertools.product(enumerate(_LAMPS, 1), enumerate(_POSES, 1)):
+        lamp = Rotation.from_euler("xy", [-up, left], degrees=True).apply([0, 0, -1])
+        rotation = Rotation.from_euler("xyz", rng.normal([0, yaw, roll], 2), degrees=True).as_matrix()
+        texture = sitter.lit(rotation, lamp)
+        photo, landmarks = sitter.photograph(rotation, texture)
+        stem = f"{subject}/light{light}_pose{pose:02}"
+        _write_picture(root / f"{stem}.jpg", simulate_camera(photo, rng))
+        _write_picture(root / f"{stem}_texture.jpg", texture)
+        _write_landmarks(root / f"{stem}.csv", landmarks)
+        rows.append(
+            [subject, light, pose, f"{stem}.jpg", mesh, f"{stem}_texture.jpg", f"{stem}.csv", mesh_landmarks, "yes"]
+        )
+    return rows
+
+
+def _write_picture(path: Path, rgb: Bytes) -> None:
+    with replacing(path) as draft:
+        Image.fromarray(rgb).save(draft, quality=95)
+
+
+def _write_landmarks(path: Path, points: Numbers) -> None:
+    rows = [
+        [name, *point.round(2).tolist()]
+        for name, point in zip(TYPICAL, points, strict=True)
+        if np.isfinite(point).all()
+    ]
+    write_table(path, ["name", *"xyz"[: points.shape[1]]], rows)
