@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from facepad import Pipeline, Result, Session
 from facepad.frames.buffers import Buffer, camera_buffer
 from facepad.frames.frame import Bytes
+from facepad.frames.samples import selfie
 from facepad.runtime import inputs
 from facepad_export.tables import Spans, table
 
@@ -88,9 +87,4 @@ def standard_cases(can_match: bool) -> list[Case]:
 
 
 def portrait() -> Bytes:
-    """The public-domain portrait of Grace Hopper that comes with Matplotlib."""
-    from matplotlib.cbook import get_sample_data
-    from PIL import Image
-
-    with Image.open(get_sample_data("grace_hopper.jpg", asfileobj=False)) as picture:
-        return np.asarray(picture.convert("RGB").resize((308, 360)))[:320]
+    return selfie(308, 320)

@@ -22,7 +22,9 @@ def expand(paths: Sequence[Path], *skipped: Path) -> Iterator[Path]:
         yield from found or [path]
 
 
-def report_each(files: Sequence[Path], answer: Callable[[Path], Line], in_words: Callable[[Line], str], as_json: bool) -> None:
+def report_each(
+    files: Sequence[Path], answer: Callable[[Path], Line], in_words: Callable[[Line], str], as_json: bool
+) -> None:
     """Print a line a file, in order, working on all cores. Exits with 1 if some file could not be processed."""
 
     def line_for(path: Path) -> Line:

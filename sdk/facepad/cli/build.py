@@ -14,4 +14,5 @@ def run(
 
     model = build(recipe, detector=detector, features=feature, matcher=matcher)
     model.save(output)
-    say(f"Wrote {output} ({len(model.content) / 1e6:.1f} MB).")
+    stages = [stage["name"] for stage in model.manifest.stages] + ([] if model.manifest.matcher else ["no matcher"])
+    say(f"Wrote {output} ({len(model.content) / 1e6:.1f} MB): {', '.join(stages)}.")

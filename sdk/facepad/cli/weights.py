@@ -29,8 +29,7 @@ def list_weights(as_json: options.AsJson = False) -> None:
         for file in files
     ]
     if as_json:
-        for line in lines:
-            say_json(line)
+        say_json(lines)
     else:
         columns = ["plugin", "file", "origin", "licence", "present"]
         say_table(columns, ([line[column] for column in columns] for line in lines))

@@ -8,7 +8,7 @@ from facepad.frames.videos import VIDEO_SUFFIXES
 
 
 def media_in(folder: Path, *skipped: Path) -> Iterator[Path]:
-    """At any depth, sorted. Links are followed, as data sets are often put together from them, but never in a circle."""
+    """At any depth, sorted. Links are followed, as data sets are often made of them, but never in a circle."""
     closed = {path.resolve() for path in (folder, *skipped)}
     for path in sorted(folder.iterdir()):
         if path.name.startswith((".", "__MACOSX")):

@@ -38,6 +38,9 @@ class Named(Generic[Kind]):
     def __str__(self) -> str:
         return f"{self.stage.kind} {self.name!r}"
 
+    def works_with(self, detector: "Named[Detector]") -> bool:
+        return self.stage.needs_landmarks in (None, detector.stage.landmark_scheme)
+
     def build(self, method: Callable[..., Tree], *inputs: Any) -> Tree:
         """The graph piece that one of the stage's methods makes."""
         try:
@@ -83,16 +86,20 @@ class Stages:
 
     @classmethod
     def create(cls, recipe: Recipe, registry: Registry) -> Self:
+        detector: Named[Any] = Named.create("detector", recipe.detector, registry)
+        matcher: Named[Any] | None = recipe.matcher and Named.create("matcher", recipe.matcher, registry)
+        if recipe.matcher and recipe.matcher.optional and matcher and not matcher.works_with(detector):
+            matcher = None
         return cls(
-            Named.create("detector", recipe.detector, registry),
+            detector,
             tuple(Named.create("feature", choice, registry) for choice in recipe.features),
             recipe.classifier and Named.create("classifier", recipe.classifier, registry),
-            recipe.matcher and Named.create("matcher", recipe.matcher, registry),
+            matcher,
         )
 
     def __post_init__(self) -> None:
         for named in self.all():
-            if named.stage.needs_landmarks not in (None, self.detector.stage.landmark_scheme):
+            if not named.works_with(self.detector):
                 way_out = "--matcher none" if named is self.matcher else f"another {named.stage.kind}"
                 raise PluginError(
                     f"The {named} needs {named.stage.needs_landmarks} landmarks, which the {self.detector} does not "

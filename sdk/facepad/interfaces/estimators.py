@@ -1,5 +1,6 @@
 """Any scikit-learn estimator as a classifier."""
 
+import warnings
 from abc import abstractmethod
 from typing import Any
 
@@ -31,14 +32,20 @@ class EstimatorClassifier(Classifier):
         from sklearn.pipeline import Pipeline
 
         last = self.fitted[-1] if isinstance(self.fitted, Pipeline) else self.fitted
-        model = to_onnx(
-            self.fitted,
-            np.zeros((1, *vector.shape), np.float32),
-            target_opset={"": OPSET, "ai.onnx.ml": 3},
-            options={id(last): {"zipmap": False}},
+        with warnings.catch_warnings(action="ignore", category=FutureWarning):  # skl2onnx reads deprecated attributes
+            model = to_onnx(
+                self.fitted,
+                np.zeros((1, *vector.shape), np.float32),
+                target_opset={"": OPSET, "ai.onnx.ml": 3},
+                options={id(last): {"zipmap": False}},
+            )
+        label, live = (output.reshape(-1)[-1] for output in network(model, vector[None])[:2])
+        # Converters disagree on the sign of a decision function, so the label gives it.
+        return (
+            live
+            if hasattr(self.fitted, "predict_proba")
+            else op.sigmoid(abs(live) * (label * 2 - 1).astype(np.float32))
         )
-        live = network(model, vector[None])[1].reshape(-1)[-1]
-        return live if hasattr(self.fitted, "predict_proba") else op.sigmoid(live)
 
 
 def _without_rounding_noise(vectors: Floats) -> NDArray[np.float64]:

@@ -15,6 +15,8 @@ from facepad.files import PathLike
 class Choice:
     name: str
     options: Mapping[str, Any] = field(default_factory=dict)
+    optional: bool = False
+    """For a recipe's matcher: leave it out when another detector is chosen, and lacks its landmarks."""
 
     @classmethod
     def parse(cls, written: "Choice | str | Mapping[str, Any]") -> "Choice":

@@ -42,6 +42,8 @@ class Stage:
     """The pretrained files that it uses, for the manifest and `facepad weights`."""
     needs_landmarks: ClassVar[str | None] = None
     """The `landmark_scheme` that the detector must have."""
+    example_options: ClassVar[Mapping[str, Any]] = {}
+    """What `facepad plugins check` uses when it is given no options, for a stage that needs some."""
 
 
 class Detector(Stage, ABC):

@@ -11,7 +11,17 @@ from facepad.files import cache_folder
 from facepad.runtime.engine import MACHINE
 
 _PACKAGES = ("facepad", "facepad_plugins")
-_NOT_IN_THE_MODEL = {"__pycache__", "cli", "evaluation", "gallery", "scans", "simulation", "testing", "training"}
+_NOT_IN_THE_MODEL = {
+    "__pycache__",
+    "cli",
+    "evaluation",
+    "gallery",
+    "scans",
+    "simulation",
+    "starters",
+    "testing",
+    "training",
+}
 _KEPT_MODELS = 4
 
 

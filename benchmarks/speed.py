@@ -1,0 +1,118 @@
+"""The frame path against the peers' pipeline, on one thread: python benchmarks/speed.py."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from itertools import count, cycle, islice
+from pathlib import Path
+
+import cv2
+import numpy as np
+from peers import Peers
+from skimage.data import astronaut
+from skimage.feature import local_binary_pattern
+from timing import side_by_side
+
+import facepad
+from facepad.frames.videos import read_video
+from facepad.graph.preview import upright_rgb
+from facepad.graph.probe import compile_function
+from facepad_plugins.color_lbp import ColorLbp
+
+Job = Callable[[], object]
+
+
+def selfie(width: int, height: int) -> np.ndarray:
+    """BGR, with a face that is half as wide as the frame is high."""
+    half = round(95 * width / height)
+    return cv2.resize(astronaut()[25:215, 225 - half : 225 + half, ::-1], (width, height))
+
+
+def endless_session(pipeline: facepad.Pipeline, frames: list[np.ndarray], **options: object) -> Job:
+    """One frame a call, at 30 a second, back and forth through the frames. A session that ends is replaced."""
+    session, clock, source = None, count(), cycle(frames + frames[::-1])
+
+    def update() -> None:
+        nonlocal session
+        if session is None or session.result.final:
+            session = pipeline.session(strictness=100, **options)  # type: ignore[arg-type]
+        session.update(facepad.Frame.from_bgr(next(source)), next(clock) * 1000 / 30)
+
+    return update
+
+
+def report(title: str, times: dict[str, float]) -> None:
+    print(title)
+    first = next(iter(times.values()))
+    for name, ms in times.items():
+        print(f"  {name:44}{ms:9.2f} ms {first / ms:6.2f}×", flush=True)
+
+
+def stills(pipeline: facepad.Pipeline, peers: Peers) -> None:
+    vga = selfie(640, 480)
+    jobs: dict[str, Job] = {"peers, 640×480": lambda: peers.score(vga)}
+    for size in ((640, 480), (320, 240), (1920, 1080), (4000, 3000)):
+        jobs["check, {}×{}".format(*size)] = lambda bgr=selfie(*size): pipeline.check(facepad.Frame.from_bgr(bgr))  # type: ignore[misc]  # noqa: B008
+    nv12 = cv2.cvtColor(vga, cv2.COLOR_BGR2YUV_I420)
+    jobs["check, 640×480 YUV"] = lambda: pipeline.check(facepad.Frame.from_i420(nv12, 640, 480, full_range=False))
+    far = cv2.resize(astronaut()[:384, :, ::-1], (640, 480))
+    jobs["check, a small face (closer looks)"] = lambda: pipeline.check(facepad.Frame.from_bgr(far))
+    report("Stills", side_by_side(jobs))
+
+
+def video(pipeline: facepad.Pipeline, peers: Peers) -> None:
+    """A frame's mean cost, with those on which the detector runs."""
+    vga = selfie(640, 480)
+    shaken = [np.roll(vga, shift, 1) for shift in range(0, 120, 12)]
+    jobs = {
+        "peers": lambda: peers.score(vga),
+        "session, a still face": endless_session(pipeline, [vga]),
+        "session, a face that never rests": endless_session(pipeline, shaken),
+    }
+    report("Video", side_by_side(jobs, burst=18))
+    captures = os.environ.get("FACEPAD_CAPTURES")
+    for clip in sorted(Path(captures, "validate/video/bona_fide").glob("*.mp4")) if captures else ():
+        frames = [upright_rgb(frame)[..., ::-1].copy() for frame, _ in islice(read_video(clip), 90)]
+        jobs = {"peers": lambda first=frames[0]: peers.score(first), "session": endless_session(pipeline, frames)}  # type: ignore[misc]
+        report(f"Real clip {clip.stem}", side_by_side(jobs, rounds=7, burst=45))
+
+
+def color_lbp() -> None:
+    rgb = cv2.resize(astronaut()[60:190, 160:290], (64, 64))
+    crop = rgb.transpose(2, 0, 1).astype(np.float32)
+    describe = compile_function(ColorLbp().describe, crop)
+
+    def plain() -> list[np.ndarray]:
+        planes = (plane for code in (cv2.COLOR_RGB2HSV, cv2.COLOR_RGB2YCrCb) for plane in cv2.split(cv2.cvtColor(rgb, code)))
+        codes = (local_binary_pattern(plane, 8, 1, "nri_uniform") for plane in planes)
+        return [np.bincount(code.astype(int).ravel(), minlength=59) for code in codes]
+
+    report("Colour LBP", side_by_side({"scikit-image with OpenCV": plain, "facepad": lambda: describe(crop)}))
+
+
+def start_up() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        cv2.imwrite(photo := f"{folder}/photo.jpg", selfie(640, 480))
+        commands = {
+            "a bare import": [sys.executable, "-c", "import onnxruntime, numpy, PIL.Image, cv2"],
+            "facepad check photo.jpg": [str(Path(sys.executable).with_name("facepad")), "check", photo],
+        }
+        times: dict[str, list[float]] = {name: [] for name in commands}
+        for name in [*commands] * 11:
+            start = time.perf_counter()
+            subprocess.run(commands[name], check=True, capture_output=True)
+            times[name].append((time.perf_counter() - start) * 1000)
+    medians = {name: float(np.median(values)) for name, values in times.items()}
+    report("Start-up", medians | {"the budget: 1.5 imports and 300 ms": 1.5 * medians["a bare import"] + 300})
+
+
+if __name__ == "__main__":
+    cv2.setNumThreads(1)
+    built_in, rivals = facepad.Pipeline.load(threads=1), Peers()
+    stills(built_in, rivals)
+    video(built_in, rivals)
+    color_lbp()
+    start_up()

@@ -1,0 +1,165 @@
+"""Each kind of stage in a small model of its own, which has a model file's inputs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from facepad.errors import PluginError
+from facepad.frames.frame import Frame
+from facepad.frames.samples import portrait
+from facepad.graph.compose import isolated, to_model
+from facepad.graph.faces import Face
+from facepad.graph.inputs import Inputs
+from facepad.graph.locate import locate
+from facepad.graph.probe import compile_function, face_probe
+from facepad.graph.sampler import Region, Sampler
+from facepad.graph.stages import Named, describe
+from facepad.graph.tensor import Tensor, concat
+from facepad.interfaces.stages import Classifier, Detector, Feature, Matcher, NumpyFeature
+from facepad.runtime.engine import Arrays, Engine
+from facepad.runtime.inputs import frame_inputs
+from facepad.training.fitting import seeded_fit
+
+_PORTRAIT_NOSE = np.array([267, 240])
+
+
+@dataclass
+class Trial:
+    model: bytes
+    judge: Callable[[Arrays], str | None]
+    """Given the outputs on the portrait, what makes no sense in them."""
+    reference: Callable[[Arrays], tuple[ArrayLike, ArrayLike] | None] = lambda outputs: None
+    """Given the same, what the graph and what Python compute, if there is a Python version."""
+    in_python: Callable[[Arrays], Arrays] = field(default=lambda outputs: {})
+    """Further outputs, for a stage that is not a graph."""
+
+
+def detector_trial(named: Named[Detector], _: Named[Detector]) -> Trial:
+    inputs = Inputs.declare()
+    frame, is_sound = inputs.open_frame()
+    located = locate(named, frame, is_sound, inputs.given_points)
+    # `locate` would hide a NaN among these. Their own label keeps them out of the stage's time.
+    found = isolated("detections", named.stage.detect, frame)
+    outputs = located.face._asdict() | {
+        f"detected {name}": part for name, part in zip(found._fields, found, strict=True)
+    }
+
+    def judge(outputs: Arrays) -> str | None:
+        corner, size = outputs["box"].reshape(2, 2)
+        if outputs["confidence"] < 0.5 or not ((corner < _PORTRAIT_NOSE) & (corner + size > _PORTRAIT_NOSE)).all():
+            return "it does not find the face in facepad.testing.portrait(); give x, y, width and height in pixels"
+        if outputs["points"][0, 0] >= outputs["points"][1, 0]:
+            return "its eyes are swapped; put the one on the picture's left first"
+        return _outside_unit_range("confidences", outputs["detected confidences"])
+
+    return Trial(to_model(inputs._asdict(), outputs).SerializeToString(), judge)
+
+
+def feature_trial(named: Named[Feature], detector: Named[Detector]) -> Trial:
+    stage = named.stage
+
+    def crop(frame: Sampler, face: Face) -> dict[str, Tensor]:
+        return {"crop": named.build(stage.crop, frame, face)}
+
+    def compute(frame: Sampler, face: Face) -> dict[str, Tensor]:
+        outputs = crop(frame, face)
+        outputs["vector"] = describe(named, outputs["crop"])
+        if stage.thresholds:
+            outputs["score"] = named.expect("a score", named.build(stage.own_score, outputs["vector"]), ())
+        return outputs
+
+    def in_python(outputs: Arrays) -> Arrays:
+        return {"vector": np.asarray(stage.reference(outputs["crop"]), np.float32)}
+
+    def reference(outputs: Arrays) -> tuple[ArrayLike, ArrayLike] | None:
+        expected = stage.reference(outputs["crop"])
+        return None if expected is None else (outputs["vector"], expected)
+
+    def judge(outputs: Arrays) -> str | None:
+        if outputs["vector"].ndim != 1 or not outputs["vector"].size:
+            return f"its vector has the shape {outputs['vector'].shape}; make it (D,) with reshape(-1)"
+        return _outside_unit_range("score", outputs.get("score", 0))
+
+    if stage.learns:
+        cropper, live = Engine(face_probe(detector, crop)), [np.roll(portrait(), shift, 1) for shift in range(8)]
+        attacks = [cv2.GaussianBlur(rgb, (0, 0), 2.5) // 2 + 60 for rgb in live]
+        crops = np.stack([cropper.run(frame_inputs(Frame.from_rgb(rgb)))["crop"] for rgb in (*live, *attacks)])
+        with seeded_fit(named, 0):
+            stage.fit(crops, np.arange(len(crops)) < len(live))
+    if isinstance(stage, NumpyFeature):
+        return Trial(face_probe(detector, crop), judge, in_python=in_python)
+    return Trial(face_probe(detector, compute), judge, reference)
+
+
+def classifier_trial(named: Named[Classifier], detector: Named[Detector]) -> Trial:
+    """It is fitted on two simulated clouds of vectors, and then given a thumbnail of the face."""
+    is_live = np.arange(200) % 2 == 0
+    vectors = (np.random.default_rng(0).normal(0.4, 0.1, (200, 12)) + 0.2 * is_live[:, None]).astype(np.float32)
+    with seeded_fit(named, 0):
+        named.stage.fit(vectors, is_live)
+
+    def score(vector: Tensor) -> Tensor:
+        return named.expect("a score", named.build(named.stage.score, vector), ())
+
+    def compute(frame: Sampler, face: Face) -> dict[str, Tensor]:
+        return {"score": score(frame.crop(Region.around(face.box), 2).reshape(12) / 255)}
+
+    def scores() -> Any:
+        return np.array(list(map(compile_function(score, vectors[0]), vectors)))
+
+    def judge(_: Arrays) -> str | None:
+        fitted = scores()
+        if np.mean(fitted[is_live]) <= np.mean(fitted[~is_live]):
+            return "it does not score live vectors above attacks; a higher score must mean more likely live"
+        return _outside_unit_range("scores", fitted)
+
+    def reference(_: Arrays) -> tuple[ArrayLike, ArrayLike] | None:
+        expected = named.stage.reference(vectors)
+        return None if expected is None else (scores(), expected)
+
+    return Trial(face_probe(detector, compute), judge, reference)
+
+
+def matcher_trial(named: Named[Matcher], detector: Named[Detector]) -> Trial:
+    """The face is compared with its own template, and with one of random bytes."""
+    size = getattr(named.stage, "template_bytes", None)
+    if not isinstance(size, int) or not hasattr(named.stage, "threshold"):
+        raise PluginError(f"The {named} must set the class attributes template_bytes and threshold.")
+    noise = np.random.default_rng(0).integers(0, 256, (1, size), np.uint8)
+
+    def compute(frame: Sampler, face: Face) -> dict[str, Tensor]:
+        description = named.build(named.stage.describe, frame, face)
+        template = named.expect("a template", named.build(named.stage.enroll, description), (size,), np.uint8)
+        similarities = named.build(named.stage.compare, description, concat([template[None], noise]))
+        return {"template": template, "similarities": named.expect("similarities", similarities, ("N",))}
+
+    def judge(outputs: Arrays) -> str | None:
+        if outputs["similarities"].shape != (2,):
+            return f"it gives {outputs['similarities'].size} similarities for 2 templates; give one for each row"
+        own, other = outputs["similarities"]
+        if not own > named.stage.threshold:
+            return f"a face scores {own:.3g} with its own template, under the threshold; higher must mean more alike"
+        return (
+            f"a template of random bytes matches, at {other:.3g}; raise the threshold"
+            if other > named.stage.threshold
+            else None
+        )
+
+    return Trial(face_probe(detector, compute), judge)
+
+
+def _outside_unit_range(what: str, values: ArrayLike) -> str | None:
+    is_inside = np.all((np.asarray(values) >= 0) & (np.asarray(values) <= 1))
+    return None if is_inside else f"its {what} must lie in 0 to 1; end with op.sigmoid"
+
+
+TRIALS: dict[str, Callable[[Named[Any], Named[Detector]], Trial]] = {
+    "detector": detector_trial,
+    "feature": feature_trial,
+    "classifier": classifier_trial,
+    "matcher": matcher_trial,
+}
