@@ -9,6 +9,10 @@ from facepad.codes import Color
 from facepad.frames.frame import MAX_PLANE_BYTES, MAX_SIDE
 from facepad.graph.tensor import Operand, Tensor, concat, const, op, stack, where
 
+_SNAPS = np.array([8, 8, 8, 8, 1024, 1024])
+"""Steps to the unit for a region's centre, size and direction. Platforms differ in a network's last bits, and on a
+region that is not snapped those would pick other nearest pixels, and move the score."""
+
 
 class Region(NamedTuple):
     """A rectangle in the upright frame, in pixels."""
@@ -75,8 +79,11 @@ class Sampler(NamedTuple):
         reads the nearest pixel, or blends four when `bilinear`.
         """
         width, height = (pixels, pixels) if isinstance(pixels, int) else pixels
-        parts = [part for part in region if part is not None]
-        x, y, across, down, *direction = op.split(_finite(concat(parts)), outputs_count=2 * len(parts))
+        numbers = _finite(concat([part for part in region if part is not None]))
+        count = 4 if region.direction is None else 6
+        if not bilinear:
+            numbers = op.round(numbers * _SNAPS[:count]) / _SNAPS[:count]
+        x, y, across, down, *direction = op.split(numbers, outputs_count=count)
         across, down = across * _centers(width * supersample)[None, :], down * _centers(height * supersample)[:, None]
         if not direction:
             x, y = x + across, y + down
