@@ -112,7 +112,9 @@ def _held_out_thresholds(
             "The subjects are too few or not named, so the thresholds were set on held-out files, and may not hold "
             "for other people; name them with a folder each (live/NAME/...) or a subject column."
         )
-    for sentence in shortfalls(clips, apcer, None):
+    for sentence in (too_few := shortfalls(clips, apcer, None)):
         runner.notify(sentence)
     simulated = ", with simulated attacks" if any(sample.simulation_seed is not None for sample in samples) else ""
-    return set_thresholds(clips, apcer, bpcer, f"{unit} held out by cross-validation{simulated}")
+    thresholds = set_thresholds(clips, apcer, bpcer, f"{unit} held out by cross-validation{simulated}")
+    # A few attacks are no ground for accepting what the classifier itself takes for one.
+    return thresholds._replace(live=max(thresholds.live, 0.5)) if too_few else thresholds

@@ -62,7 +62,8 @@ def write_mjpeg(path: Path, pictures: Iterable[Bytes]) -> None:
         assert isinstance(stream, av.VideoStream)
         for number, rgb in enumerate(pictures):
             if number == 0:
-                stream.height, stream.width, stream.pix_fmt = *rgb.shape[:2], "yuvj420p"
+                codec = stream.codec_context
+                codec.height, codec.width, codec.pix_fmt = *rgb.shape[:2], "yuvj420p"
             container.mux(stream.encode(av.VideoFrame.from_ndarray(rgb, "rgb24")))
         container.mux(stream.encode())
 

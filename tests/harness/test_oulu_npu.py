@@ -1,0 +1,161 @@
+"""The protocols, end to end, on the simulated set."""
+
+import csv
+import json
+import random
+import shutil
+import subprocess
+import sys
+import time
+
+import pytest
+
+from facepad import Pipeline
+from facepad.errors import InputError
+from facepad.evaluation import Extras, Method, Runner, evaluate_oulu_npu, evaluate_scores, simulate_oulu_npu
+from facepad.frames.sampling import sample_frames
+from facepad.training.clips import read_eyes
+from harness import manual
+
+SIMULATE, EVALUATE, SCORES = (command for command in manual.commands("evaluation.md") if " pad " not in command)
+BASELINE = Method(features=["color-lbp"])
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    manual.run(SIMULATE, folder := tmp_path_factory.mktemp("oulu"))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def printed(folder):
+    return manual.run(EVALUATE, folder).stdout
+
+
+def scores_in(report_folder, pattern="*"):
+    return {path.name: path.read_text() for path in (report_folder / "scores").glob(pattern)}
+
+
+def test_all_protocols_give_the_papers_tables(printed, folder):
+    for number in ("III", "IV", "V", "VI", "VII"):
+        assert printed.count(f"Table {number}:") == 2
+        assert (folder / f"oulu-report/tables/table-{number}-per-frame.tex").exists()
+    assert "27.2 ± 14.3" in printed and "These videos are simulated" in printed
+    figures = json.loads((folder / "oulu-report/report.json").read_text())["protocols"]
+    assert [len(protocol["folds"]) for protocol in figures.values()] == [1, 1, 6, 6]
+    # One user in each subset, where the real test set has twenty.
+    assert [protocol["folds"][0]["total"] for protocol in figures.values()] == [30, 54, 15, 3]
+    assert figures["3"]["controls"]["auc"] > 0.9
+    assert len(list(folder.glob("oulu-report/cache/*/*.npz"))) == 270
+
+
+def test_the_score_files_give_the_same_figures(printed, folder):
+    files = (folder / f"oulu-report/scores/protocol-2-{subset}-frames.csv" for subset in ("dev", "test"))
+    again, first = evaluate_scores(*files).to_dict(), json.loads((folder / "oulu-report/report.json").read_text())
+    for name in ("threshold", "acer", "eer"):
+        assert again[name] == first["protocols"]["2"][name]
+        assert again["per_frame"][name] == first["protocols"]["2"]["per_frame"][name]
+
+
+def test_the_scores_command(shared, tmp_path):
+    for subset in ("dev", "test"):
+        shutil.copy(shared / f"data/oulu-scores/quality_{subset}.txt", tmp_path / f"{subset}.txt")
+    figures = json.loads(manual.run(SCORES, tmp_path).stdout)
+    assert figures["acer"] == pytest.approx((figures["apcer"] + figures["bpcer"]) / 2)
+    assert figures["acer_std"] > 0
+    with pytest.raises(InputError, match="--dev takes the scores of users 21 to 35"):
+        evaluate_scores(tmp_path / "test.txt", tmp_path / "dev.txt", oulu_protocol=1)
+
+
+def test_cached_scores_are_those_of_the_exported_file(printed, folder, tmp_path):
+    notes = []
+    runner = Runner(folder / "oulu-report/cache", progress=True, notify=notes.append)
+    options = {"protocols": [1], "eyes": True, "controls": False}
+    report = evaluate_oulu_npu(folder / "oulu", BASELINE, runner=runner, extras=Extras(models=tmp_path), **options)
+    assert "150 of 150 files are in the cache already." in notes
+    model = Pipeline.load(tmp_path / "protocol-1.onnx")
+    assert report.figures["model_sha256"] == model.sha256
+    rows = list(csv.DictReader(scores_in(folder / "oulu-report")["protocol-1-test-frames.csv"].splitlines()))
+    assert len(rows) == 60
+    for row in rows:
+        path, number = folder / "oulu/Test_files" / f"{row['name']}.avi", int(row["frame"])
+        frame, eyes = dict(sample_frames(path, None))[number], read_eyes(path.with_suffix(".txt"))[number]
+        assert model.check(frame, points=eyes).score == pytest.approx(float(row["score"]), abs=1e-6)
+    assert evaluate_oulu_npu(folder / "oulu", Method(model), **options).figures["acer"] == report.figures["acer"]
+
+
+def test_killed_and_resumed_it_gives_the_same_scores(printed, folder, tmp_path):
+    command = EVALUATE.replace("oulu-report", str(tmp_path)).replace("all", "2")
+    arguments = [sys.executable, "-m", "facepad.cli", *command.split()[1:]]
+    with subprocess.Popen(arguments, cwd=folder, stderr=subprocess.DEVNULL) as process:
+        wanted = random.Random(0).randrange(10, 100)
+        while len(entries := list(tmp_path.glob("cache/*/[!.]*.npz"))) < wanted and process.poll() is None:
+            time.sleep(0.01)
+        process.kill()
+    assert entries and not (tmp_path / "report.json").exists()
+    entries[0].write_bytes(entries[0].read_bytes()[:100])
+    kept = entries[1].stat().st_mtime_ns
+    assert "files are in the cache already" in manual.run(command, folder).stderr
+    assert entries[1].stat().st_mtime_ns == kept
+    assert scores_in(tmp_path) == scores_in(folder / "oulu-report", "protocol-2-*")
+
+
+def test_dask_gives_the_same_scores(printed, folder, tmp_path):
+    from distributed import LocalCluster
+
+    with LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
+        runner = Runner(scheduler=cluster.scheduler_address)
+        evaluate_oulu_npu(folder / "oulu", BASELINE, protocols=[4], eyes=True, runner=runner).write(tmp_path)
+        assert cluster.scheduler.n_tasks >= 90  # one for each video
+    assert scores_in(tmp_path) == scores_in(folder / "oulu-report", "protocol-4-*")
+
+
+@pytest.fixture
+def copy(folder, tmp_path):
+    return shutil.copytree(folder / "oulu", tmp_path / "copy")
+
+
+def test_a_faulty_copy_is_named_and_evaluated(copy, pipeline):
+    (copy / "Test_files/1_3_36_2.avi").unlink()
+    (copy / "Test_files/1_3_36_3.avi").write_bytes(b"RIFF")
+    (copy / "Test_files/1_3_36_1.txt").unlink()
+    (copy / "Test_files/2_3_36_1.txt").write_text("0,0,0,0,0\r\n1,0,0,0,0\r\n")
+    (copy / "Dev_files").rename(copy / "inner")
+    (copy / "dev_files").mkdir()
+    (copy / "inner").rename(copy / "dev_files/Dev_files")
+    listed = copy / "Protocols/Protocol_1/Test.txt"
+    listed.write_bytes(listed.read_bytes().replace(b"\n", b"\r\n"))
+    notes = []
+    runner = Runner(notify=notes.append)
+    report = evaluate_oulu_npu(copy, Method(pipeline, frames=1), protocols=[1], eyes=True, runner=runner)
+    assert "lacks 1 of the 120 videos (1_3_36_2)" in notes[1] and "lacks 1 eye files (1_3_36_1)" in notes[2]
+    assert (report.unreadable, report.figures["total"], report.figures["no_score"]) == (2, 30, 3)
+    assert [row[0] for row in report.tables[-1].rows] == ["1_3_36_2", "1_3_36_3", "2_3_36_1"]
+
+
+def test_without_lists_the_rule_is_used(copy, pipeline):
+    shutil.rmtree(copy / "Protocols")
+    report = evaluate_oulu_npu(copy, Method(pipeline, frames=1), protocols=[4], runner=Runner(notify=id))
+    assert "the rule that gives the official lists" in report.notes[1]
+    assert [fold["total"] for fold in report.figures["folds"]] == [60] * 6
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ("+1,1_3_01_1\n-1,1_3_36_2\n", "subject '1' is in both the training and the test set of protocol-1"),
+        ("+1,1_3_36_1\n", "no attacks in this copy's test set of protocol-1"),
+    ],
+)
+def test_a_misleading_list_is_refused(copy, lines, message):
+    (copy / "Protocols/Protocol_1/Test.txt").write_text(lines)
+    with pytest.raises(InputError, match=message):
+        evaluate_oulu_npu(copy, BASELINE, protocols=[1])
+
+
+def test_another_folder_is_neither_read_nor_overwritten(tmp_path):
+    (tmp_path / "Train_files").mkdir()
+    with pytest.raises(InputError, match="has no videos such as"):
+        evaluate_oulu_npu(tmp_path)
+    with pytest.raises(InputError, match="may hold real videos"):
+        simulate_oulu_npu(tmp_path)
