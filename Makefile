@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test lint lock measure
+.PHONY: aar apk setup demo test lint lock measure
 
 setup: .venv/installed
 
@@ -16,6 +16,10 @@ demo: setup
 
 test: setup
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+# MODEL=FILE puts another model file in them.
+aar apk: setup
+	$(BIN)/python android_demo/build.py $@ $(if $(MODEL),--model "$(MODEL)")
 
 lint: setup
 	$(BIN)/ruff check .

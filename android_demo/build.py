@@ -83,12 +83,28 @@ def dex(work: Path, own: list[Path], runtime: Path) -> Path:
     # dx desugars nothing. ONNX Runtime's Java 17 is lowered to Java 8, and then all lambdas to classes.
     tools, java8, lowered = jars("dex"), work / "java8.jar", work / "lowered.jar"
     steps = "downgrade", "-t", runtime, "-", "-cp", android, "shade", "-p", "facepad/lowered/", "-t", "-", java8
-    java(tools / "jvmdowngrader-all.jar", "xyz.wagyourtail.jvmdg.cli.Main", "-c", 52, *steps)
+    java(work, tools / "jvmdowngrader-all.jar", "xyz.wagyourtail.jvmdg.cli.Main", "-c", 52, *steps)
     inputs = [f"-injars '{jar}'(**.class)" for jar in (*own, java8)] + [f"-libraryjars '{android}'(android/**)"]
     options = "-dontshrink", "-dontoptimize", "-dontobfuscate", "-dontpreverify", "-dontwarn", "-dontnote"
-    java(tools / "proguard-base.jar", "proguard.ProGuard", *inputs, *options, "-target 1.6", f"-outjars '{lowered}'")
+    java(
+        work,
+        tools / "proguard-base.jar",
+        "proguard.ProGuard",
+        *inputs,
+        *options,
+        "-target 1.6",
+        f"-outjars '{lowered}'",
+    )
     output = f"--output={work / 'classes.dex'}"
-    java(tools / "dalvik-dx.jar", "com.android.dx.command.Main", "--dex", f"--min-sdk-version={api}", output, lowered)
+    java(
+        work,
+        tools / "dalvik-dx.jar",
+        "com.android.dx.command.Main",
+        "--dex",
+        f"--min-sdk-version={api}",
+        output,
+        lowered,
+    )
     return work / "classes.dex"
 
 

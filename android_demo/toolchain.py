@@ -15,18 +15,19 @@ _DEBIAN_FRAMEWORK = Path("/usr/share/android-framework-res/framework-res.apk")
 _WAY_OUT = "docs/android.md lists what to install"
 
 
-def run(program: str, *arguments: object) -> str:
+def run(program: str, *arguments: object, cwd: Path | None = None) -> str:
     if not (path := find(program)):
         sys.exit(f"The build needs {program}; {_WAY_OUT}.")
-    done = subprocess.run([path, *map(str, arguments)], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    command = [path, *map(str, arguments)]
+    done = subprocess.run(command, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     if done.returncode:
         sys.exit(f"{done.stdout}\n{program} failed.")
     return done.stdout
 
 
-def java(class_path: Path, main: str, *arguments: object) -> str:
-    """These runs are short, so the optimising compiler costs more than it gains."""
-    return run("java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", class_path, main, *arguments)
+def java(work: Path, class_path: Path, main: str, *arguments: object) -> str:
+    """It runs in `work`, as some tools leave a cache behind. The optimising compiler does not pay on short runs."""
+    return run("java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", class_path, main, *arguments, cwd=work)
 
 
 def find(program: str) -> str | None:

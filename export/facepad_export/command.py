@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import BadParameter, Option
 
 from facepad import Pipeline
 from facepad.cli import options
@@ -13,13 +13,18 @@ def export(
     target: Annotated[Target, Option("--target", case_sensitive=False, help="Where the model will run.")],
     output: Annotated[Path, Option("--output", "-o", help="The folder to write.")],
     model: options.Model = None,
+    recipe: options.RecipeSource = None,
+    feature: options.FeatureChoices = None,
     gallery: Annotated[Path | None, Option("--gallery", help="A gallery whose templates go with the model.")] = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Write a model file, unchanged, with all that an app needs beside it."""
     from facepad_export.folder import export_folder
 
-    sizes = export_folder(Pipeline.load(model), target, output, gallery)
+    if model and (recipe or feature):
+        raise BadParameter("--model is a finished file, so it takes no --recipe or --feature.")
+    pipeline = _build(recipe, feature) if recipe or feature else Pipeline.load(model)
+    sizes = export_folder(pipeline, target, output, gallery)
     if as_json:
         say_json({"target": target, "folder": output, "files": sizes})
         return
@@ -30,3 +35,15 @@ def export(
         say("Copy the files to app/src/main/assets/facepad/, where they take the place of the library's own model.")
     if target is Target.WEB:
         say(f"Try it: run `python -m http.server --bind localhost --directory {output}` and open /demo.html there.")
+
+
+def _build(recipe: str | None, features: list[str] | None) -> Pipeline:
+    from facepad.graph.join import join
+    from facepad.graph.stages import Stages
+    from facepad.interfaces.registry import Registry
+    from facepad.training.train import require_exportable
+
+    registry = Registry()
+    stages = Stages.create(registry.recipe(recipe).changed(features=features), registry)
+    require_exportable(stages)
+    return Pipeline(join(stages))

@@ -22,8 +22,8 @@ def web_files() -> dict[str, bytes]:
     files = {path.name: path.read_bytes() for path in sorted(Path(__file__).with_name("web").iterdir())}
     for name, sha256 in _RUNTIME.items():
         files[name] = Weights(name, sha256, f"the npm package {PACKAGE}", "MIT", functools.partial(_fetch, name)).read()
-    runtime = metadata.distribution("onnxruntime")
-    notices = (runtime.locate_file(f"onnxruntime/{name}") for name in ("LICENSE", "ThirdPartyNotices.txt"))
+    folder = Path(str(metadata.distribution("onnxruntime").locate_file("onnxruntime")))
+    notices = (folder / name for name in ("LICENSE", "ThirdPartyNotices.txt"))
     return files | {"ort-LICENSE.txt": b"\n".join(path.read_bytes() for path in notices)}
 
 
