@@ -4,6 +4,7 @@ import csv
 import json
 import random
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -84,14 +85,22 @@ def test_cached_scores_are_those_of_the_exported_file(printed, folder, tmp_path)
     assert evaluate_oulu_npu(folder / "oulu", Method(model), **options).figures["acer"] == report.figures["acer"]
 
 
+def heed_ctrl_c():
+    """A shell starts its background jobs with it ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def test_killed_and_resumed_it_gives_the_same_scores(printed, folder, tmp_path):
     command = EVALUATE.replace("oulu-report", str(tmp_path)).replace("all", "2")
     arguments = [sys.executable, "-m", "facepad.cli", *command.split()[1:]]
-    with subprocess.Popen(arguments, cwd=folder, stderr=subprocess.DEVNULL) as process:
-        wanted = random.Random(0).randrange(10, 100)
-        while len(entries := list(tmp_path.glob("cache/*/[!.]*.npz"))) < wanted and process.poll() is None:
-            time.sleep(0.01)
-        process.kill()
+    entries, rng = [], random.Random(0)
+    for sent, status in ((signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)):
+        with subprocess.Popen(arguments, cwd=folder, stderr=subprocess.DEVNULL, preexec_fn=heed_ctrl_c) as process:
+            wanted = len(entries) + rng.randrange(30, 60)
+            while len(entries := list(tmp_path.glob("cache/*/[!.]*.npz"))) < wanted and process.poll() is None:
+                time.sleep(0.01)
+            process.send_signal(sent)
+        assert process.returncode == status
     assert entries and not (tmp_path / "report.json").exists()
     entries[0].write_bytes(entries[0].read_bytes()[:100])
     kept = entries[1].stat().st_mtime_ns

@@ -107,7 +107,6 @@ def test_training_refuses(captures, stages, options, error, message):
         facepad.train(captures, matcher="none", **stages, **options)
 
 
-@pytest.mark.filterwarnings("ignore:.*tasks")  # joblib's, on those that it cancels
 def test_a_full_disk_keeps_the_finished_files(captures, stages, tmp_path, fill_disk):
     fill_disk(5)
     with pytest.raises(FacepadError, match="No space left on device"):

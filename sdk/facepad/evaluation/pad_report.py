@@ -18,6 +18,8 @@ from facepad.training.samples import LIVE
 def pad_report(study: Study) -> Report:
     report = Report(study.title, dict(study.facts), list(study.notes))
     per_frame = any(len(trial.frame_scores) > 1 for fold in study.folds for trial in fold.test)
+    if study.experiments[0].protocol:
+        report.facts["Paper's figures"] = "the colour-LBP baseline of Boulkenafet et al. (FG 2017)"
     found = {str(each.protocol): _add_experiment(report, study, each, per_frame) for each in study.experiments}
     report.figures |= {"protocols": found} if len(found) > 1 else next(iter(found.values()))
     add_attempts(report, [trial for fold in study.folds for trial in fold.test])
@@ -42,7 +44,8 @@ def _add_experiment(report: Report, study: Study, experiment: Experiment, per_fr
     found["by"] = {column: figures.breakdown(decisions, column) for column in study.by}
     details = [_ranking_table(found), _intervals_table(found["intervals"])]
     for table in details + [_breakdown_table(*item) for item in found["by"].items()]:
-        report.tables.append(Table(name + table.name, about + table.title, table.header, table.rows, not protocol))
+        in_terminal = not (protocol and table in details)
+        report.tables.append(Table(name + table.name, about + table.title, table.header, table.rows, in_terminal))
     report.plots += _plots(experiment.folds, about)
     report.notes += filter(None, map(_tie_note, experiment.folds))
     return found
@@ -88,7 +91,7 @@ def _intervals_table(found: Figures) -> Table:
             percent(row["rate"]),
             *(span(row.get(method)) for method in ("exact", "over_subjects")),
         ]
-        for name, row in (named | {"ACER": found["acer"]}).items()
+        for name, row in (named | {"ACER of these": found["acer"]}).items()
     ]
     header = ["Rate", "Files", "No score", "Errors", "%", "Exact", "Bootstrapped over subjects"]
     return Table("intervals", "All test files together, with 95% intervals", header, rows)

@@ -6,18 +6,18 @@ import io
 import logging
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
-import joblib
 import numpy as np
 
 import facepad
 from facepad.errors import FacepadError, InputError
 from facepad.files import write_atomically
 from facepad.runtime.engine import Arrays, Engine
+from facepad.training.threads import batches, in_threads
 
 CACHE_FORMAT = 1
 
@@ -66,10 +66,8 @@ class Runner:
             with _dask_client(self.scheduler) as client:
                 yield _on_cluster(client, graph, jobs)
             return
-        # Decoders and ONNX Runtime release the interpreter's lock, so threads do, and share one copy of the graph.
-        with joblib.Parallel(self.jobs or -1, backend="threading", return_as="generator") as parallel:
-            batches = _batches(jobs, 32 * joblib.effective_n_jobs(self.jobs or -1))
-            yield (result for batch in batches for result in parallel(_delayed(graph, job) for job in batch))
+        with closing(in_threads(functools.partial(_attempt, graph), jobs, self.jobs)) as results:
+            yield results
 
     @contextmanager
     def bar(self, label: str | None, total: int, done: int = 0) -> Iterator[Callable[[], None]]:
@@ -93,18 +91,12 @@ def _attempt(graph: bytes, job: Job) -> Arrays | InputError:
         return InputError(str(error))  # without its traceback, which holds frames
 
 
-_delayed = joblib.delayed(_attempt)
 _engine = functools.lru_cache(maxsize=2)(Engine)
-
-
-def _batches(jobs: Sequence[Job], size: int) -> Iterator[Sequence[Job]]:
-    """Results wait in memory until they are used, so only so many are asked for at once."""
-    return (jobs[start : start + size] for start in range(0, len(jobs), size))
 
 
 def _on_cluster(client: Any, graph: bytes, jobs: Sequence[Job]) -> Iterator[Arrays | InputError]:
     shared = client.submit(bytes, graph)
-    for batch in _batches(jobs, 16 * max(sum(client.nthreads().values()), 4)):
+    for batch in batches(jobs, 16 * max(sum(client.nthreads().values()), 4)):
         for future in [client.submit(_attempt, shared, job, pure=False) for job in batch]:
             yield future.result()
 

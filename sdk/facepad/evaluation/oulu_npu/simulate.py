@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import cv2
-import joblib
 import numpy as np
 
 from facepad.errors import InputError
@@ -18,6 +17,7 @@ from facepad.runtime.pipeline import Pipeline
 from facepad.simulation import simulate_camera
 from facepad.simulation.attack import close_up
 from facepad.training.samples import LIVE
+from facepad.training.threads import in_threads
 
 MOST_USERS = min(map(len, SUBSETS.values()))
 _SIZE = (180, 320)
@@ -44,8 +44,7 @@ def simulate_oulu_npu(
     chosen = {subset: numbers[:users] for subset, numbers in SUBSETS.items()}
     face_of = dict(zip(itertools.chain(*chosen.values()), itertools.cycle(faces), strict=False))
     videos = [Video(*numbers) for numbers in itertools.product(PHONES, SESSIONS, face_of, FILES)]
-    write = joblib.delayed(_write_take)
-    joblib.Parallel(-1, backend="threading")(write(root, video, *face_of[video.user], frames, seed) for video in videos)
+    list(in_threads(lambda video: _write_take(root, video, *face_of[video.user], frames, seed), videos))
     for rule, subset in itertools.product((rule for protocol in PROTOCOLS for rule in folds_of(protocol)), SUBSETS):
         labels = {LIVE: "+1", "print": "-1", "replay": "-2" if subset == "test" else "-1"}
         lines = (f"{labels[video.kind]},{video.name}\n" for video in rule.videos(subset, chosen[subset]))
