@@ -1,0 +1,211 @@
+import facepad.*;
+import java.io.File;
+import java.nio.ByteBuffer;
+import java.nio.file.*;
+import java.util.*;
+import java.util.concurrent.*;
+import java.util.stream.*;
+import javax.crypto.spec.SecretKeySpec;
+
+/** Uses the public API as an app would, on the files in the working folder, and prints `name<tab>what happened`. */
+public class App {
+    static Pipeline pipeline;
+    static Frame live, again, stranger, print;
+
+    public static void main(String[] arguments) throws Exception {
+        pipeline = Pipeline.load(new File("model.onnx"));
+        live = frame("live");
+        again = frame("again");
+        stranger = frame("stranger");
+        print = frame("print");
+        frames();
+        sessions();
+        attempts();
+        templates();
+        models();
+        threads();
+    }
+
+    static void frames() throws Exception {
+        byte[] nv21 = Files.readAllBytes(Path.of("live.nv21")), rgba = Files.readAllBytes(Path.of("live.rgba"));
+        int width = live.getHeight(), height = live.getWidth();
+        say("score", () -> pipeline.check(live).getScore());
+        say("points", () -> Arrays.toString(pipeline.check(live).getFace().getPoints()));
+        say("nv21", () -> pipeline.check(Frame.nv21(nv21, width, height).withRotation(270)).getScore());
+        say("rgba", () -> pipeline.check(
+                Frame.rgba(ByteBuffer.wrap(rgba), height, width, 4 * height).withMirroring(true)).getScore());
+        ByteBuffer y = ByteBuffer.allocateDirect(430_048), uv = ByteBuffer.allocateDirect(215_007);
+        say("padded", () -> pipeline.check(Frame.yuv420(y, uv, uv, 864, 480, 896, 896, 2)));
+        say("short plane", () -> Frame.yuv420(y, uv, uv.duplicate().position(1), 864, 480, 896, 896, 2));
+        say("narrow stride", () -> Frame.yuv420(y, uv, uv, 864, 480, 800, 896, 2));
+        say("huge stride", () -> Frame.yuv420(y, uv, uv, 864, 480, Integer.MAX_VALUE, 896, 2));
+        say("no size", () -> Frame.nv21(nv21, 0, 480));
+        say("rotation", () -> live.withRotation(45));
+        try (Stream<Path> files = Files.list(Path.of("."))) {
+            for (Path file : files.filter(path -> path.toString().matches(".*preview.*layout")).toList()) {
+                String name = file.toString().replace(".layout", "");
+                int[] argb = frame(name).toArgb();
+                ByteBuffer bytes = ByteBuffer.allocate(4 * argb.length);
+                bytes.asIntBuffer().put(argb);
+                Files.write(Path.of(name + ".argb"), bytes.array());
+            }
+        }
+    }
+
+    static void sessions() throws Exception {
+        Result enrolled = until(pipeline.session(new Options().withEnrollment()), live);
+        Files.write(Path.of("session.template"), enrolled.getTemplate().toBytes());
+        say("enrolled attack", () -> until(pipeline.session(new Options().withEnrollment()), print).getTemplate());
+        say("enrolled early", () -> pipeline.session(new Options().withEnrollment()).update(live, 0).getTemplate());
+        Options verify = new Options().withTemplate(enrolled.getTemplate()).withTimeoutMs(2000);
+        say("session same", () -> until(pipeline.session(verify), live));
+        say("session stranger", () -> until(pipeline.session(verify), stranger));
+        say("strict", () -> until(pipeline.session(new Options().withStrictness(100).withTimeoutMs(2000)), live));
+        say("unmet", () -> until(pipeline.session(new Options().withChallenge(1).withActionLimitMs(500)), live));
+        say("prompts", () -> IntStream.range(0, 24)
+                .mapToObj(index -> prompt(new Options().withChallenge(1, Action.NOD, Action.TURN_RIGHT)))
+                .collect(Collectors.toCollection(TreeSet::new)));
+        Session early = pipeline.session();
+        early.update(live, 5);
+        say("repeated time", () -> early.update(live, 5));
+        early.update(live, 50);
+        say("ended early", early::finish);
+        say("final stays", () -> until(early, live));
+        say("bad challenge", () -> new Options().withChallenge(9));
+        say("bad strictness", () -> new Options().withStrictness(Double.NaN));
+    }
+
+    static void attempts() {
+        Attempts refused = new Attempts(pipeline, new Options(), 3);
+        int sessions = 0;
+        for (boolean goOn = true; goOn; sessions++, goOn = refused.canRetry(), refused.retry()) {
+            for (int ms = 0; !refused.update(print, ms).isFinal(); ms += 300) {}
+        }
+        int count = sessions;
+        say("attempts", () -> count + " " + refused.update(live, 1e6) + " " + refused.getBestFrame());
+
+        Frame camera = frame("live");
+        Attempts passed = new Attempts(pipeline, new Options(), 3);
+        for (int ms = 0; !passed.update(camera, ms).isFinal(); ms += 300) {}
+        lastBuffer.put(new byte[lastBuffer.remaining()]); // the camera takes its buffer back
+        say("best frame", () -> Arrays.equals(passed.getBestFrame().toArgb(), live.toArgb()) + " " + passed.canRetry());
+    }
+
+    static void templates() throws Exception {
+        Template template = pipeline.enroll(live).getTemplate();
+        byte[] stored = template.toBytes();
+        say("similarity", () -> pipeline.verify(again, Template.fromBytes(stored)).getSimilarities()[0]);
+        say("stranger", () -> pipeline.verify(stranger, template));
+        say("no templates", () -> pipeline.verify(live, List.of()));
+        say("null template", () -> new Options().withTemplate(null));
+        say("cut template", () -> pipeline.verify(live, Template.fromBytes(Arrays.copyOf(stored, stored.length - 1))));
+        say("newer template", () -> Template.fromBytes(changed(stored, 4)));
+        say("foreign template", () -> pipeline.verify(live, Template.fromBytes(changed(stored, 6))));
+
+        Gallery gallery = new Gallery(Folder.of(new File(".")));
+        say("gallery", () -> gallery.getNames().size() + " " + pipeline.verify(live, gallery.templatesOf("Zoe\u0308")));
+        say("gallery other", () -> pipeline.verify(live, gallery.templatesOf("Kim")));
+        say("gallery unknown", () -> gallery.templatesOf("Max"));
+
+        File folder = new File("store");
+        TemplateStore store = new TemplateStore(folder, new SecretKeySpec(new byte[32], "AES"));
+        store.save("../me", template);
+        Path file = folder.listFiles()[0].toPath();
+        Files.copy(file, Path.of("sealed"));
+        say("store", () -> Arrays.equals(store.load("../me").toBytes(), stored));
+        say("store unknown", () -> store.load("you"));
+        say("store other key", () -> new TemplateStore(folder, new SecretKeySpec(new byte[16], "AES")).load("../me"));
+        store.save("you", template);
+        File yours = Arrays.stream(folder.listFiles()).filter(one -> !one.toPath().equals(file)).findAny().get();
+        Files.copy(file, yours.toPath(), StandardCopyOption.REPLACE_EXISTING);
+        say("store swapped", () -> store.load("you"));
+        Files.write(file, changed(Files.readAllBytes(file), 500));
+        say("store damaged", () -> store.load("../me"));
+        store.delete("../me");
+        store.delete("you");
+        say("store emptied", () -> folder.list().length);
+    }
+
+    static void models() {
+        for (String name : List.of("damaged", "cut", "empty", "missing", "newer", "unloadable", "external")) {
+            say(name + " model", () -> Pipeline.load(new File(name + ".onnx")));
+        }
+        try (Pipeline other = Pipeline.load(new File("renamed.onnx"))) {
+            say("unknown reason", () -> other.check(Frame.nv21(new byte[6], 2, 2)));
+        }
+    }
+
+    static void threads() throws Exception {
+        ExecutorService pool = Executors.newFixedThreadPool(8);
+        List<Frame> frames = List.of(live, print, Frame.nv21(new byte[6], 2, 2));
+        List<Float> serial = frames.stream().map(frame -> pipeline.check(frame).getScore()).toList();
+        List<Callable<Boolean>> checks = new ArrayList<>();
+        for (int index = 0; index < 48; index++) {
+            int which = index % 3;
+            checks.add(() -> serial.get(which).equals(pipeline.check(frames.get(which)).getScore()));
+        }
+        Set<Boolean> agreed = new HashSet<>();
+        for (Future<Boolean> check : pool.invokeAll(checks)) agreed.add(check.get());
+        say("threads", () -> agreed);
+
+        Session open = pipeline.session();
+        CountDownLatch running = new CountDownLatch(8);
+        Callable<Boolean> endless = () -> {
+            for (running.countDown(); ; ) pipeline.check(live);
+        };
+        List<Future<Boolean>> racing = Collections.nCopies(8, endless).stream().map(pool::submit).toList();
+        running.await();
+        pipeline.close();
+        pipeline.close();
+        Set<String> endings = new TreeSet<>();
+        for (Future<Boolean> check : racing) endings.add(outcome(check::get).replaceAll(".*(IllegalState).*", "$1"));
+        pool.shutdown();
+        say("closed while running", () -> endings);
+        say("closed", () -> pipeline.check(live));
+        say("closed session", () -> open.update(live, 0));
+    }
+
+    static ByteBuffer lastBuffer;
+
+    /** As Camera2 gives it: three direct buffers, which start at their planes. */
+    static Frame frame(String name) {
+        byte[] bytes = Folder.of(new File(".")).read(name + ".bin");
+        int[] layout = Arrays.stream(new String(Folder.of(new File(".")).read(name + ".layout")).split(","))
+                .mapToInt(Integer::parseInt).toArray();
+        ByteBuffer all = lastBuffer = ByteBuffer.allocateDirect(bytes.length).put(bytes).rewind();
+        if (name.contains("preview")) return Frame.of(all, all, all, layout);
+        ByteBuffer u = all.duplicate().position(layout[10]), v = all.duplicate().position(layout[11]);
+        return Frame.yuv420(all, u, v, layout[0], layout[1], layout[5], layout[7], layout[8]).withRotation(layout[2]);
+    }
+
+    static Result until(Session session, Frame frame) {
+        for (int ms = 1000; !session.update(frame, ms).isFinal(); ms += 200) {}
+        return session.getResult();
+    }
+
+    static Reason prompt(Options options) {
+        Session session = pipeline.session(options);
+        for (int ms = 0; session.update(live, ms).getReason() == Reason.HOLD_STILL; ms += 250) {}
+        return session.getResult().getReason();
+    }
+
+    static byte[] changed(byte[] bytes, int index) {
+        byte[] copy = bytes.clone();
+        copy[index]++;
+        return copy;
+    }
+
+    static void say(String name, Callable<?> call) {
+        System.out.println(name + "\t" + outcome(call));
+    }
+
+    static String outcome(Callable<?> call) {
+        try {
+            return String.valueOf(call.call());
+        } catch (FacepadException error) {
+            return error.getKind() + ": " + error.getMessage();
+        } catch (Exception error) {
+            return error.toString();
+        }
+    }
+}

@@ -1,0 +1,186 @@
+"""The Java core's public API, as java/App.java uses it, and the pack runner."""
+
+import itertools
+import json
+import re
+import shutil
+from pathlib import Path
+
+import numpy as np
+import onnx
+import pytest
+
+from facepad import Action, Frame, Gallery, Reason, Verdict
+from facepad.frames.buffers import FORMATS, camera_buffer
+from facepad_export.folder import export_folder
+from facepad_export.self_test import portrait
+from facepad_export.targets import Target
+from platforms import material
+from platforms.hosts import ANDROID, QUICK_JVM, desktop_jar, java_runner, run
+
+PICTURES = {
+    "live": material.LIVE,
+    "again": material.LIVE_AGAIN,
+    "stranger": material.STRANGER,
+    "print": material.PRINT,
+}
+PREVIEWS = list(itertools.product(FORMATS, (0, 90, 180, 270), (False, True)))
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("app")
+
+
+@pytest.fixture(scope="module")
+def buffers(samples):
+    return {name: camera_buffer(material.picture(samples / path), "camera2", 270) for name, path in PICTURES.items()}
+
+
+@pytest.fixture(scope="module")
+def said(folder, buffers, samples, pipeline):
+    jar, live = desktop_jar(), material.picture(samples / material.LIVE)
+    gallery = Gallery(folder / "people.db", pipeline)
+    for name, picture in ("Zoë", "live"), ("Zoë", "again"), ("Kim", "stranger"):
+        gallery.add(name, [pipeline.check(buffers[picture].to_frame(), enroll=True).template])
+    export_folder(pipeline, Target.ANDROID, folder, gallery.path)
+
+    previews = {f"preview{index}": camera_buffer(portrait()[:51], *layout) for index, layout in enumerate(PREVIEWS)}
+    for name, buffer in (buffers | previews).items():
+        (folder / f"{name}.bin").write_bytes(buffer.data)
+        (folder / f"{name}.layout").write_text(",".join(map(str, buffer.layout)))
+    (folder / "live.nv21").write_bytes(camera_buffer(live, "nv21", 270).data)
+    (folder / "live.rgba").write_bytes(camera_buffer(live, "rgba", mirrored=True).data)
+    for name, content in unfit_models(pipeline.content, folder).items():
+        (folder / f"{name}.onnx").write_bytes(content)
+
+    output = run("java", *QUICK_JVM, "-cp", jar, Path(__file__).parent / "java/App.java", cwd=folder)
+    return dict(line.split("\t") for line in output.splitlines() if "\t" in line)
+
+
+def unfit_models(content, folder):
+    def refer_to_a_file(model):
+        tensor = next(tensor for tensor in model.graph.initializer if tensor.name == "thresholds")
+        (folder / "private.bin").write_bytes(tensor.raw_data)
+        onnx.external_data_helper.set_external_data(tensor, "private.bin")
+        tensor.ClearField("raw_data")
+
+    return {
+        "damaged": material.flipped(content),
+        "cut": content[:-1000],
+        "empty": b"",
+        "newer": material.with_metadata(content, "format", lambda _: "2"),
+        "unloadable": material.altered(content, lambda model: setattr(model, "ir_version", 99)),
+        "external": material.altered(content, refer_to_a_file),
+        "renamed": material.with_metadata(content, "reasons", lambda names: names.replace("no_face", "nobody")),
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("padded", "undecided (no_face)"),
+        ("enrolled attack", "null"),
+        ("enrolled early", "null"),
+        ("session same", "live (looks_live)"),
+        ("session stranger", "undecided (timed_out)"),
+        ("strict", "undecided (timed_out)"),
+        ("unmet", "undecided (challenge_failed)"),
+        ("prompts", "[TURN_RIGHT, NOD]"),
+        ("repeated time", "undecided (bad_timestamp)"),
+        ("ended early", "undecided (ended_early)"),
+        ("final stays", "undecided (ended_early)"),
+        ("attempts", "3 attack (looks_like_attack) null"),
+        ("best frame", "true false"),
+        ("stranger", "undecided (no_match)"),
+        ("gallery", "2 live (looks_live)"),
+        ("gallery other", "undecided (no_match)"),
+        ("store", "true"),
+        ("store emptied", "0"),
+        ("unknown reason", "undecided (unknown)"),
+        ("threads", "[true]"),
+        ("closed while running", "[IllegalState]"),
+    ],
+)
+def test_outcomes(said, name, expected):
+    assert said[name] == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("short plane", "INPUT: The V plane has 215006 bytes, but its size and strides need 215007"),
+        ("narrow stride", "INPUT: The Y plane's strides"),
+        ("huge stride", "INPUT: The Y plane has 430048 bytes"),
+        ("no size", "INPUT: A frame's sides"),
+        ("rotation", "INPUT: The rotation must be .* not 45"),
+        ("bad challenge", "INPUT: A challenge has 1 to 8"),
+        ("bad strictness", "INPUT: The strictness"),
+        ("no templates", "INPUT: There is no template"),
+        ("null template", "INPUT: There is no template"),
+        ("cut template", "TEMPLATE: .*damaged"),
+        ("newer template", "TEMPLATE: .*newer version"),
+        ("foreign template", "TEMPLATE: .*not made by this model's matcher"),
+        ("gallery unknown", "INPUT: .*no one named 'Max'"),
+        ("store unknown", "TEMPLATE: 'you' is not enrolled"),
+        ("store other key", "TEMPLATE: .*its key is gone"),
+        ("store swapped", "TEMPLATE: .*damaged"),
+        ("store damaged", "TEMPLATE: .*damaged"),
+        ("damaged model", "MODEL: .*damaged"),
+        ("cut model", "MODEL: .*cut short"),
+        ("empty model", "MODEL: .*not a facepad model"),
+        ("missing model", "INPUT: Cannot read missing.onnx"),
+        ("newer model", "MODEL: .*format 2.*upgrade"),
+        ("unloadable model", "MODEL: .*ONNX Runtime says"),
+        ("external model", "MODEL: .*ONNX Runtime says"),
+        ("closed", "java.lang.IllegalStateException: The pipeline has been closed"),
+        ("closed session", "java.lang.IllegalStateException: The pipeline has been closed"),
+    ],
+)
+def test_bad_input_is_named(said, name, message):
+    assert re.match(message, said[name])
+
+
+def test_each_factory_gives_pythons_result(said, buffers, pipeline, samples):
+    result = pipeline.check(buffers["live"].to_frame(), enroll=True)
+    rgb = pipeline.check(Frame.from_rgb(material.picture(samples / material.LIVE)))
+    similarity = pipeline.check(buffers["again"].to_frame(), templates=[result.template]).similarities[0]
+    found = [float(said[name]) for name in ("score", "nv21", "rgba", "similarity")]
+    assert found == pytest.approx([result.score, result.score, rgb.score, similarity], abs=1e-3)
+    assert json.loads(said["points"]) == pytest.approx(np.ravel(result.face.points), abs=0.1)
+
+
+def test_a_stored_template_has_the_documented_form_and_is_encrypted(said, folder, pipeline, buffers):
+    identity = pipeline.manifest.matcher["id"].encode()
+    head, stored = b"FPTP\1" + bytes([len(identity)]) + identity, (folder / "session.template").read_bytes()
+    assert stored.startswith(head)
+    assert pipeline.check(buffers["live"].to_frame(), templates=[stored[len(head) :]]).verdict is Verdict.LIVE
+    sealed = (folder / "sealed").read_bytes()
+    assert identity not in sealed and stored[-2000:-1968] not in sealed
+
+
+def test_the_preview_is_the_upright_picture(said, folder):
+    upright = portrait()[:51].astype(int)
+    for index, layout in enumerate(PREVIEWS):
+        argb = np.fromfile(folder / f"preview{index}.argb", np.uint8).reshape(51, -1, 4)
+        assert np.abs(argb[..., 1:] - upright).mean() < (1e-9 if layout[0] in ("rgba", "ios-bgra") else 3), layout
+
+
+@pytest.mark.parametrize("codes", [Verdict, Reason, Action])
+def test_java_knows_every_code(codes):
+    source = (ANDROID / f"core/src/main/java/facepad/{codes.__name__}.java").read_text()
+    assert {code.name for code in codes} == set(re.findall(r"^    ([A-Z_]+)", source, re.MULTILINE)) - {"UNKNOWN"}
+
+
+def test_the_core_imports_nothing_of_android():
+    assert not [path for path in ANDROID.glob("core/**/*.java") if "import android" in path.read_text()]
+
+
+def test_the_runner_explains_its_usage(exported):
+    assert "Usage" in java_runner("benchmark", exported, "many", status=2)
+
+
+def test_a_cut_self_test_is_named(exported, tmp_path):
+    data = shutil.copytree(exported, tmp_path / "copy") / "self-test.bin"
+    data.write_bytes(data.read_bytes()[:1000])
+    assert "damaged; copy it again" in java_runner("self-test", data.parent, status=1)

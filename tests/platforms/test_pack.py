@@ -1,0 +1,89 @@
+"""A pack that the Java runner has run gives the report of the Python run."""
+
+import json
+import shutil
+
+import av
+import pytest
+
+from harness import manual
+from platforms.hosts import desktop_jar, java_runner
+from platforms.material import LIVE, LIVE_AGAIN, PRINT, STRANGER, handheld, picture
+
+
+def figures(command, folder):
+    return json.loads(manual.run(f"facepad evaluate {command} --json", folder).stdout)
+
+
+def on_java(command, folder):
+    """The desktop's figures, the runner's, and the pack's steps."""
+    desktop_jar()
+    desktop = figures(f"{command} --jobs 1 --pack pack", folder)
+    java_runner("pack", folder / "pack", folder / "results.tsv")
+    device = figures("device pack results.tsv", folder)
+
+    gaps = device["device"]
+    assert gaps["largest_score_difference"] < 1e-3 and not (gaps["largest_similarity_difference"] or 0) >= 1e-3
+    counts = "changed_cells", "other_verdicts", "other_reasons", "scored_on_one_side_only", "compared_on_one_side_only"
+    assert [gaps[name] for name in counts] == [0] * len(counts)
+    assert gaps["latency_ms"]["device"]["median"] > 0
+    _, header, *steps = (line.split("\t") for line in (folder / "pack/steps.tsv").read_text().splitlines())
+    return desktop, device, dict(zip(header, zip(*steps, strict=True), strict=True))
+
+
+def write_clip(path, frames):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with av.open(path, "w") as container:
+        stream = container.add_stream("mpeg4", 8, bit_rate=8_000_000)
+        stream.codec_context.height, stream.codec_context.width, _ = frames[0].shape
+        for rgb in [*frames, None]:
+            container.mux(stream.encode(None if rgb is None else av.VideoFrame.from_ndarray(rgb.copy(), "rgb24")))
+
+
+@pytest.fixture(scope="module")
+def pad(samples, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pad")
+    for label, name, pattern in ("live", LIVE, "bona_fide/spec*"), ("spoof", PRINT, "print/*"):
+        write_clip(folder / "captures" / label / "clip.mp4", handheld(picture(samples / name), 16))
+        for path in samples.glob(pattern):
+            shutil.copy(path, folder / "captures" / label)
+    return folder, *on_java("pad captures --frames 3", folder)
+
+
+def test_pictures_and_sessions(pad):
+    _, desktop, device, steps = pad
+    assert "1" in steps["continues"]
+    for rate in "apcer", "bpcer", "acer":
+        assert device[rate] == desktop[rate]
+
+
+def test_oulu_npu_with_a_model_for_each_fold(tmp_path):
+    manual.run("facepad evaluate simulate-oulu-npu oulu --users 1 --frames 1", tmp_path)
+    *_, steps = on_java("oulu-npu oulu --protocol 1 --feature color-lbp --frames 1 --faces eyes", tmp_path)
+    assert set(steps["given_points"]) != {"-"}
+
+
+def test_matching(samples, tmp_path):
+    others = STRANGER, STRANGER.replace("background", "flash")
+    for person, (enrolled, probe) in {"one": (LIVE, LIVE_AGAIN), "two": others}.items():
+        for role, name in ("gallery", enrolled), ("probes", probe):
+            (tmp_path / role / person).mkdir(parents=True)
+            shutil.copy(samples / name, tmp_path / role / person)
+    *_, steps = on_java("matching gallery probes", tmp_path)
+    assert set(steps["templates"]) != {"-"}
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda text: text.replace("facepad-pack\t1", "facepad-pack\t2"), "newer format"),
+        (lambda text: "".join(text.splitlines(keepends=True)[:3]), "damaged"),
+        (lambda text: text.replace("frames/", "frames/gone-"), "gone-"),
+        (lambda text: text.replace("frames/", "../pack/frames/"), "outside"),
+    ],
+)
+def test_a_faulty_pack_is_named_and_leaves_no_results(pad, tmp_path, change, message):
+    steps = shutil.copytree(pad[0] / "pack", tmp_path / "pack") / "steps.tsv"
+    steps.write_text(change(steps.read_text()))
+    assert message in java_runner("pack", tmp_path / "pack", tmp_path / "results.tsv", status=1)
+    assert [path.name for path in tmp_path.iterdir()] == ["pack"]

@@ -1,0 +1,105 @@
+"""Java, ARM64 and WebAssembly replay what Python has just answered on real pictures."""
+
+import csv
+import itertools
+
+import pytest
+
+from facepad.frames.buffers import FORMATS, camera_buffer
+from facepad_export.self_test import Case
+from platforms.browser import in_page
+from platforms.hosts import BUILD, QUICK_JVM, desktop_jar, java_runner, java_self_test, need, run
+from platforms.material import LIVE, LIVE_AGAIN, PRINT, STRANGER, handheld, picture, with_cases
+
+ROTATIONS = 0, 90, 180, 270
+
+
+def front(rgb):
+    return camera_buffer(rgb, "camera2", 270)
+
+
+def stills(samples, layouts):
+    pictures = itertools.cycle(sorted(samples.glob("*/[dms]*"), key=lambda path: path.name[::-1]))
+    return [
+        Case(f"{path.name} as {layout}", [camera_buffer(picture(path)[1:, 1:], *layout)])
+        for path, layout in zip(pictures, layouts, strict=False)
+    ]
+
+
+def matching(samples):
+    again, stranger = (front(picture(samples / name)) for name in (LIVE_AGAIN, STRANGER))
+    return [
+        Case("enrol", [front(picture(samples / LIVE))], {"enroll": 1}),
+        Case("same person", [again], verifies=True),
+        Case("stranger", [stranger], verifies=True),
+    ]
+
+
+def session(samples, name, frame_ms, **settings):
+    frames = [front(rgb) for rgb in handheld(picture(samples / name), round(3000 / frame_ms))]
+    verifies = settings.pop("verifies", False)
+    return Case(f"{name} {settings} {verifies}", frames, {"session": 1} | settings, verifies, frame_ms)
+
+
+@pytest.fixture(scope="module")
+def cases(samples):
+    webcam = [front(picture(path)) for path in sorted(samples.glob("bona_fide/visagetrack_1701078*"))]
+    return [
+        *stills(samples, itertools.product(FORMATS, ROTATIONS, (False, True))),
+        *matching(samples),
+        session(samples, LIVE, 33, enroll=1),
+        session(samples, LIVE, 100, verifies=True),
+        session(samples, STRANGER, 350, verifies=True, timeout_ms=1500),
+        session(samples, PRINT, 100),
+        session(samples, LIVE, 200, challenge_count=2, challenge_seed=2**52 - 1, action_limit_ms=1000),
+        Case("webcam clip", webcam, {"session": 1, "strictness": 5}, frame_ms=130),
+    ]
+
+
+def test_java(cases, pipeline, exported, tmp_path):
+    print(java_self_test(with_cases(exported, tmp_path, pipeline, cases)))
+
+    rows = list(csv.DictReader((tmp_path / "self-test.tsv").read_text().splitlines()[1:], delimiter="\t"))
+    endings = {row["reason"] for row in rows if row["final"] == "1" and row["settings"].startswith("1")}
+    assert {"looks_live", "looks_like_attack", "timed_out", "challenge_failed"} <= endings
+    assert {"looks_live", "no_match"} <= {row["reason"] for row in rows if row["template"] == "own"}
+
+
+def test_webassembly(cases, pipeline, site, tmp_path):
+    [outcome] = in_page(with_cases(site, tmp_path, pipeline, cases), "return selfTest(pipeline)")
+    print(outcome["report"])
+    assert outcome["passed"], outcome["report"]
+
+
+def test_arm64(samples, pipeline, exported, tmp_path):
+    """Emulation is slow, so each format and each rotation comes once, not in every pair."""
+    root = BUILD / "tools" / "arm64"
+    need("qemu-aarch64-static", root)
+    layouts = zip(FORMATS, itertools.cycle(ROTATIONS), strict=False)
+    sessions = session(samples, LIVE, 350), session(samples, PRINT, 350)
+    with_cases(exported, tmp_path, pipeline, [*stills(samples, layouts), *matching(samples)[:2], *sessions])
+
+    emulator = "qemu-aarch64-static", "-cpu", "cortex-a76", "-L", root
+    java = next(root.glob("usr/lib/jvm/java-*-openjdk-arm64/bin/java"))
+    report = run(*emulator, java, *QUICK_JVM, "-jar", desktop_jar(), "self-test", tmp_path, cwd=tmp_path)
+    print(report)
+    assert "Self-test passed" in report
+
+
+@pytest.mark.parametrize("host", ["java", "web"])
+def test_the_self_test_notices_each_kind_of_difference(host, request, pipeline, samples, tmp_path):
+    exported = request.getfixturevalue("exported" if host == "java" else "site")
+    table = with_cases(exported, tmp_path, pipeline, matching(samples)[:2]) / "self-test.tsv"
+    title, header, *rows = (line.split("\t") for line in table.read_text().splitlines())
+    for row, column in zip(rows, ["score", "similarities"], strict=False):
+        row[header.index(column)] = str(float(row[header.index(column)]) + 0.002)
+    rows[2][header.index("reason")] = "too_far"
+    table.write_text("".join("\t".join(row) + "\n" for row in [title, header, *rows]))
+
+    if host == "java":
+        report = java_runner("self-test", tmp_path, status=1)
+    else:
+        [report] = in_page(tmp_path, "return (await selfTest(pipeline)).report")
+    summary, score, similarity, reason = report.splitlines()
+    assert "FAILED" in summary
+    assert score.startswith("enrol: score") and "similarities" in similarity and "too_far" in reason
