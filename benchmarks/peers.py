@@ -31,10 +31,10 @@ class Peers:
         *_, height, width = yunet.graph.input[0].type.tensor_type.shape.dim
         height.dim_value, width.dim_value = HEIGHT, WIDTH
         yunet.graph.ClearField("value_info")
-        self._detector = _session(_dequantized(yunet))
+        self._detector = session(dequantized(yunet))
         crop = argument(np.float32, 1, 3, SIDE, SIDE)
         networks = (MiniFasNet(read_checkpoint(weights.read())) for weights in SilentFace.weights)
-        self._pair = [_session(to_model({"crop": crop}, {"logits": net.logits(crop)})) for net in networks]
+        self._pair = [session(to_model({"crop": crop}, {"logits": net.logits(crop)})) for net in networks]
 
     def score(self, bgr: NDArray[np.uint8]) -> float:
         box = self._detect(bgr)
@@ -62,7 +62,7 @@ def _crop(bgr: NDArray[np.uint8], box: NDArray[np.float64], scale: float) -> NDA
     return cv2.dnn.blobFromImage(bgr[top:bottom, left:right], size=(SIDE, SIDE))
 
 
-def _dequantized(model: onnx.ModelProto) -> onnx.ModelProto:
+def dequantized(model: onnx.ModelProto) -> onnx.ModelProto:
     """The Zoo's file packs its weights in blocks. Unpacked, it is as fast as the float one."""
     stored = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
     for node in [node for node in model.graph.node if node.op_type == "DequantizeLinear"]:
@@ -75,7 +75,7 @@ def _dequantized(model: onnx.ModelProto) -> onnx.ModelProto:
     return model
 
 
-def _session(model: onnx.ModelProto) -> onnxruntime.InferenceSession:
+def session(model: onnx.ModelProto) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = 1, 4
     return onnxruntime.InferenceSession(model.SerializeToString(), options)
