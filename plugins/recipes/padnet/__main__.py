@@ -16,7 +16,9 @@ from .training import train
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Draw a bank of scenes, train padnet on it, and write WORK/padnet.onnx.")
+    parser = argparse.ArgumentParser(
+        description="Draw a bank of scenes, train padnet on it, and write WORK/padnet.onnx."
+    )
     parser.add_argument("captures", type=Path, help="the training captures, a folder and a manifest.csv a set")
     parser.add_argument("data", type=Path, help="the folder that holds london/ and samples/")
     parser.add_argument("panoramas", type=Path, help="the archive from `npm pack @pmndrs/assets@1.7.0`")

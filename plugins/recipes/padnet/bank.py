@@ -26,11 +26,9 @@ class Example(NamedTuple):
 
 def write_shard(path: Path, sources: Sources, seed: int) -> None:
     rng = np.random.default_rng(seed)
-    jpegs, facts = [], []
-    for _ in range(SHARD_SCENES):
-        scene = random_scene(sources, rng)
-        jpegs.append(cv2.imencode(".jpg", scene.rgb[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 95])[1])
-        facts.append((*scene.box, scene.kind.startswith("live"), teacher_logit(scene.rgb, scene.box)))
+    scenes = [random_scene(sources, rng) for _ in range(SHARD_SCENES)]
+    jpegs = [cv2.imencode(".jpg", scene.rgb[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 95])[1] for scene in scenes]
+    facts = [(*scene.box, scene.kind.startswith("live"), teacher_logit(scene.rgb, scene.box)) for scene in scenes]
     content = io.BytesIO()
     np.savez(content, jpegs=np.concatenate(jpegs), ends=np.cumsum([len(jpeg) for jpeg in jpegs]), facts=facts)
     write_atomically(path, content.getvalue())

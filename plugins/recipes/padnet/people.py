@@ -4,13 +4,13 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from facepad.simulation import hands, paint, rooms
+from facepad.simulation import hands, paint
 from facepad.simulation.paint import Box, Colour, Picture, chance, log_uniform, random_colour
 
 from .shots import Shot
 
 
-def seat(shot: Shot, backdrop: Picture, box: Box, rng: Generator, *, flattering: bool) -> Picture:
+def seat(shot: Shot, cloth: Picture, backdrop: Picture, box: Box, rng: Generator, *, flattering: bool) -> Picture:
     """The shot's person with their face in `box`, lit as for a photograph or by the room alone."""
     size, face = paint.size_of(backdrop), box[2]
     centre = np.add(box[:2], face / 2)
@@ -19,11 +19,9 @@ def seat(shot: Shot, backdrop: Picture, box: Box, rng: Generator, *, flattering:
     cheeks = rgb[int(y + 0.4 * side) : int(y + 0.6 * side), max(int(x + 0.3 * side), 0) : int(x + 0.7 * side)]
     skin = cv2.mean(cheeks)[:3]
 
-    if chance(rng, 0.2):
-        _chair(backdrop := backdrop.copy(), centre, face, rng)
-    clothes, torso = _torso(size, centre, face, rng)
+    clothes, torso = _torso(cloth, centre, face, rng)
     person = shot.person
-    if chance(rng, 0.7):  # keep the head and neck only
+    if chance(rng, 0.55):  # keep the head and neck only
         across = (np.arange(rgb.shape[1], dtype=np.float32) - x) / side - 0.5
         down = (np.arange(rgb.shape[0], dtype=np.float32)[:, None] - y) / side
         neckline = np.maximum(rng.uniform(1.1, 1.3) - across**2 * rng.uniform(1.5, 3), 0.9)
@@ -36,7 +34,7 @@ def seat(shot: Shot, backdrop: Picture, box: Box, rng: Generator, *, flattering:
     scene = paint.over(backdrop, clothes, torso)
     scene = paint.over(scene, head, cv2.warpAffine(person, move, size))
     _accessories(scene, centre, face, rng)
-    if chance(rng, 0.15):
+    for _ in range(rng.choice(3, p=[0.93, 0.05, 0.02])):
         scene = hands.draw_limbs(scene, _raised_hand(centre, face, rng), skin, rng)
     return paint.shade(scene, 1 + paint.clouds(size, rng, 3) * rng.uniform(0, 0.1))
 
@@ -60,39 +58,45 @@ def _restyle(shot: Shot, rng: Generator, flattering: bool) -> Picture:
     darkest = float(np.clip(55 / (level + 1), 0.35, 0.9))
     return paint.tone(
         paint.saturate(rgb, rng.uniform(0.55, 1.05)),
-        gain=rng.uniform(darkest, 1.1) * np.exp(rng.normal(0, 0.03, 3)),
+        gain=rng.uniform(darkest, 1.2) * np.exp(rng.normal(0, 0.03, 3)),
         gamma=log_uniform(rng, 0.85, 1.4),
         black=rng.uniform(0, 0.08),
     )
 
 
-def _torso(size: paint.Size, centre: Picture, face: float, rng: Generator) -> tuple[Picture, Picture]:
+def _torso(clothes: Picture, centre: Picture, face: float, rng: Generator) -> tuple[Picture, Picture]:
     half = np.array([[0.3, 0.35], [0.48, 0.6], [0.95, 0.8], [1.2, 1.05], [1.4, 1.8], [1.55, 6]])
     half = half * (rng.uniform(0.85, 1.25), 1) + (0, rng.uniform(-0.1, 0.12))
     outline = np.concatenate([half, half[::-1] * (-1, 1)]) + rng.normal(0, 0.04, (12, 2))
     outline[:, 1] += outline[:, 0] * rng.normal(0, 0.07)
-    mask = np.zeros(size[::-1], np.uint8)
+    mask = np.zeros(clothes.shape[:2], np.uint8)
     paint.polygon(mask, centre + outline * face, (255,))
     rounded = np.clip(paint.opacity_of(paint.blur(mask, face * 0.07)) * 7 - 3, 0, 1)
-    clothes = rooms.fabric(size, rng)
     if chance(rng, 0.15):
         x, y = centre + np.array([-0.5, 1.1]) * face
         paint.lettering(clothes, (x, y, face, face / 2), face * rng.uniform(0.1, 0.25), random_colour(rng), rng)
-    return paint.tone(clothes, gain=rng.uniform(0.6, 1)), rounded
+    return paint.tone(clothes, gain=rng.uniform(0.65, 1.15)), rounded
 
 
-def _chair(scene: Picture, centre: Picture, face: float, rng: Generator) -> None:
+def with_chair(room: Picture, box: Box, rng: Generator) -> Picture:
     """A dark, rounded back or headboard: the nearest thing to a phone behind a live face."""
+    scene, centre, face = room.copy(), np.add(box[:2], box[2] / 2), box[2]
     middle, trim = centre + np.array([rng.normal(0, 0.3), 0]) * face, face * rng.uniform(0, 0.06)
-    edge, cover = random_colour(rng, 10, 200, 0.8), random_colour(rng, 8, 60 if chance(rng, 0.75) else 200, 0.4)
+    edge, cover = random_colour(rng, 10, 220, 1.2), random_colour(rng, 8, 60 if chance(rng, 0.75) else 200, 0.4)
     for low, high, top in [(1, 2.4, rng.uniform(-0.8, 0.4)), (2.2, 3, rng.uniform(0.1, 0.7))][: rng.integers(1, 3)]:
         width = face * rng.uniform(low, high)
         x, y, radius = middle[0] - width / 2, middle[1] + top * face, width * rng.uniform(0.1, 0.45)
         paint.rounded_rectangle(scene, (x, y, width, 6 * face), radius, edge)
         paint.rounded_rectangle(scene, (x + trim, y + trim, width - 2 * trim, 6 * face), radius, cover)
+    return scene
 
 
 def _accessories(scene: Picture, centre: Picture, face: float, rng: Generator) -> None:
+    if chance(rng, 0.1):  # a collar, hood or scarf
+        turn = np.linspace(0, np.pi, 12)
+        ring = np.stack([np.cos(turn) * rng.uniform(0.4, 0.8), np.sin(turn) * rng.uniform(0.25, 0.5) + 0.5], 1)
+        for width in rng.uniform(0.1, 0.35) * np.array([1, 0.6, 0.2]):
+            paint.stroke(scene, centre + ring * face, face * width, random_colour(rng, 5, rng.choice([60, 220])))
     if chance(rng, 0.06):  # headphones
         colour: Colour = random_colour(rng, 10, 70)
         turn = np.linspace(0, np.pi, 12)

@@ -8,7 +8,7 @@ import numpy as np
 from facepad.simulation import paint
 from facepad.simulation.paint import Box, Field, Picture
 
-FACE_PIXELS = 128
+FACE_PIXELS = 112
 # Mesh points around the moustache and jaw, and around the lips.
 BEARD = [93, 132, 58, 172, 150, 176, 152, 400, 379, 397, 288, 361, 323, 411, 426, 2, 206, 187]
 LIPS = [61, 40, 0, 270, 291, 321, 17, 91]
@@ -57,3 +57,11 @@ def _slopes(mesh: Field, size: paint.Size, side: float) -> tuple[Field, Field]:
     spread = [paint.blur(a, side / 16) + paint.blur(a, side / 6) / 8 for a in (depth, weight)]
     down, right = np.gradient(paint.blur(spread[0] / (spread[1] + 1e-5), side / 30))
     return np.tanh(right), np.tanh(down)
+
+
+def scraps(shot: Shot) -> list[Picture]:
+    """The busy parts beside and below the face: real shelves, curtains, flags and clothes."""
+    x, y, side = (round(value) for value in shot.box[:3])
+    parts = shot.rgb[:, : max(x - side // 8, 0)], shot.rgb[:, x + side + side // 8 :], shot.rgb[y + side + side // 8 :]
+    large = [part for part in parts if min(part.shape[:2]) >= 48]
+    return [part for part in large if np.abs(cv2.Laplacian(part, cv2.CV_32F)).mean() > 2.5]

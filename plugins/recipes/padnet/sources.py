@@ -6,13 +6,14 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import skimage.data
 
 from facepad.plugin import Weights, from_wheel
 
 from . import panoramas
 from .probes import find_face
 from .scenes import Sources
-from .shots import Shot, make_shot
+from .shots import Shot, make_shot, scraps
 
 SEGMENTER = Weights(
     "selfie_segmentation.tflite",
@@ -38,11 +39,16 @@ def read_sources(captures: Path, data: Path, panorama_package: Path) -> Sources:
     sitters = sorted(folder for folder in (data / "london").iterdir() if folder.is_dir())[::2]
     london = [file for folder in sitters for file in sorted(folder.glob("*.jpg"))]
     backlit = sorted((data / "samples/bona_fide").glob("visagetrack_*"))
+    portraits = _shots(listed(PORTRAIT_SETS, "bona_fide") + london)
+    # The only live picture that is wide, posed and busy, which the network would otherwise take for a replay.
+    astronaut = Path(skimage.data.__file__).with_name("astronaut.png")
+    live_frames = _shots(listed(WEBCAM_SETS, "bona_fide") + backlit + [astronaut] * 4)
     return Sources(
-        portraits=_shots(listed(PORTRAIT_SETS, "bona_fide") + london),
-        live_frames=_shots(listed(WEBCAM_SETS, "bona_fide") + backlit),
+        portraits=portraits,
+        live_frames=live_frames,
         attack_frames=_shots(listed(WEBCAM_SETS, "attack")),
         views=panoramas.views(panorama_package, np.random.default_rng(0)),
+        scraps=[scrap for shot in portraits + live_frames * 2 for scrap in scraps(shot)],
     )
 
 

@@ -24,7 +24,9 @@ class Student(nn.Module):
         # The first layers stay as real photographs made them.
         self.frozen = nn.Sequential(backbone.conv_stem, backbone.bn1, backbone.blocks[0]).requires_grad_(False)
         self.body = nn.Sequential(
-            *backbone.blocks[1:],
+            *backbone.blocks[1:3],
+            backbone.blocks[3][:2],  # the other four blocks are half the weights, and see only 3 x 3 cells
+            backbone.blocks[4],
             nn.AdaptiveAvgPool2d(1),
             nn.Flatten(),
             nn.Dropout(0.1),
@@ -32,6 +34,7 @@ class Student(nn.Module):
             nn.Hardswish(),
         )
         self.heads = nn.Linear(EMBEDDING, 2)
+        self.mix = torch.tensor([[1 - TEACHER_SHARE], [TEACHER_SHARE]])
 
     def embed(self, crops: Tensor) -> Tensor:
         """RGB in 0..255."""
@@ -40,7 +43,7 @@ class Student(nn.Module):
     def forward(self, crops: Tensor) -> Tensor:
         """The plugin's vector: the embedding, then the logit of live."""
         embedding = self.embed(crops)
-        return torch.cat([embedding, self.heads(embedding) @ torch.tensor([[1 - TEACHER_SHARE], [TEACHER_SHARE]])], 1)
+        return torch.cat([embedding, self.heads(embedding) @ self.mix], 1)
 
 
 def to_onnx(student: Student) -> bytes:

@@ -10,7 +10,7 @@ from torch.nn import functional
 from torch.optim import swa_utils
 
 from facepad.simulation import paint
-from facepad.simulation.paint import Field, chance
+from facepad.simulation.paint import Field, Picture, chance, log_uniform
 
 from .bank import Example
 from .probes import student_crop
@@ -19,6 +19,7 @@ from .student import Student
 BATCH = 48
 LEARNING_RATE = 4e-4
 TEACHER_WEIGHT = 0.5
+SPOILT_SHARE = 0.08
 REPORT_STEPS = 1000
 
 
@@ -37,11 +38,13 @@ def train(examples: list[Example], steps: int, seed: int) -> Iterator[Student]:
     losses = []
     for step in range(1, steps + 1):
         batch = [examples[index] for index in order[(step - 1) * BATCH : step * BATCH]]
-        crops = torch.from_numpy(np.concatenate([_varied_crop(example, rng) for example in batch]))
+        spoilt = rng.random(BATCH) < SPOILT_SHARE
+        crops = torch.from_numpy(np.concatenate([_varied_crop(*pair, rng) for pair in zip(batch, spoilt, strict=True)]))
         labelled, imitated = student.heads(student.embed(crops.contiguous(memory_format=torch.channels_last))).T
         truth = torch.tensor([0.99 if example.is_live else 0.01 for example in batch])
         label_loss = functional.binary_cross_entropy_with_logits(labelled, truth)
-        teacher_loss = functional.smooth_l1_loss(imitated, torch.tensor([example.teacher / 2 for example in batch]))
+        taught = torch.tensor([example.teacher / 2 for example in batch])
+        teacher_loss = functional.smooth_l1_loss(imitated, taught)
         optimizer.zero_grad()
         (label_loss + TEACHER_WEIGHT * teacher_loss).backward()
         torch.nn.utils.clip_grad_norm_(student.parameters(), 2)
@@ -55,23 +58,32 @@ def train(examples: list[Example], steps: int, seed: int) -> Iterator[Student]:
             yield average.module
 
 
-def _varied_crop(example: Example, rng: Generator) -> Field:
+def _varied_crop(example: Example, is_spoilt: bool, rng: Generator) -> Field:
     """What must not move the score: mirroring, framing, the box, colour conversion, resolution and noise."""
     rgb = np.asarray(cv2.imdecode(example.jpeg, cv2.IMREAD_COLOR_RGB))
     corner, side, whole = np.array(example.box[:2]), example.box[2], np.array(paint.size_of(rgb))
     trim = rng.random((2, 2)) ** 2 * 0.3
     left, top = (np.maximum(corner, 0) * trim[0]).astype(int)
     right, bottom = (whole - np.maximum(whole - corner - side, 0) * trim[1]).astype(int)
-    rgb = paint.saturate(rgb[top:bottom, left:right], np.exp(rng.normal(0, 0.1)))
+    rgb = paint.saturate(rgb[top:bottom, left:right], np.exp(rng.normal(0, 0.13)))
     gain = np.exp(rng.normal(0, 0.08) + rng.normal(0, 0.02, 3))
     rgb = paint.tone(rgb, gain=gain, gamma=np.exp(rng.normal(0, 0.08)))
     if chance(rng, 0.4):
         sharpening = rng.uniform(-1, 1.5)
         rgb = cv2.addWeighted(rgb, 1 + sharpening, cv2.GaussianBlur(rgb, (5, 5), 0), -sharpening, 0)
+    if is_spoilt:
+        rgb = _spoil(rgb, side, rng)
 
     jittered = side * np.exp(rng.normal(0, 0.1))
-    x, y = corner - (left, top) + (side - jittered) / 2 + rng.normal(0, 0.07, 2) * side
+    x, y = corner - (left, top) + (side - jittered) / 2 + rng.normal(0, 0.06, 2) * side
     crop = student_crop(rgb, (x, y, jittered, jittered))
     if chance(rng, 0.3):
         crop = (crop + rng.standard_normal(crop.shape[2:], np.float32) * rng.uniform(0, 3)).clip(0, 255)
     return crop[..., ::-1] if chance(rng, 0.5) else crop
+
+
+def _spoil(rgb: Picture, face: float, rng: Generator) -> Picture:
+    """A bad capture, which must not pass for an attack: out of focus, far too bright, or far too dark."""
+    if chance(rng, 0.4):
+        return paint.blur(rgb, face * log_uniform(rng, 0.008, 0.035))
+    return paint.tone(rgb, gain=log_uniform(rng, 1.3, 2.7) if chance(rng, 0.65) else log_uniform(rng, 0.25, 0.7))

@@ -42,8 +42,8 @@ def simulate_attack(rgb: Picture, box: Box, kind: AttackKind, rng: Generator) ->
 def close_up(photo: Picture, kind: AttackKind, rng: Generator) -> Picture:
     """A screen or print so near that it fills the frame: only its surface gives it away."""
     reproduce = media.backlight if kind == "replay" else media.inked
-    surface = _surface(reproduce(photo, rng, rng.uniform(0.7, 1.2)), kind, rng, likelihood=0.6)
-    return paint.blur(surface, max(photo.shape) * log_uniform(rng, 0.001, 0.005))
+    surface = _surface(reproduce(photo, rng, rng.uniform(0.6, 1.2)), kind, rng, likelihood=0.6)
+    return paint.blur(surface, max(photo.shape) * log_uniform(rng, 0.001, 0.006))
 
 
 def held_up(photo: Picture, box: Box, kind: AttackKind, backdrop: Picture, target: Box, rng: Generator) -> Picture:
@@ -57,7 +57,7 @@ def held_up(photo: Picture, box: Box, kind: AttackKind, backdrop: Picture, targe
         medium.face, 2 * max(width, height), rng, roll=log_uniform(rng, 0.03, 0.2), lean=0.22
     )
     front = cv2.warpPerspective(medium.pixels, pose, size, borderMode=cv2.BORDER_REPLICATE)
-    front = _surface(front, kind, rng, likelihood=0.35)
+    front = _surface(front, kind, rng, likelihood=0.35 if kind == "replay" else 0.2)
     outline = cv2.warpPerspective(medium.outline, pose, size)
 
     # The camera exposes for a bright screen, and the room goes dark.
@@ -65,11 +65,12 @@ def held_up(photo: Picture, box: Box, kind: AttackKind, backdrop: Picture, targe
     scene = paint.tone(paint.blur(backdrop, face * rng.uniform(-0.015, 0.02)), gain=dimming)
     skin = (np.array(hands.skin_colour(rng)) * dimming).tolist()
     corners = np.array([[[0, 0], [width, 0], [width, height], [0, height]]], np.float32)
-    behind, in_front = hands.grip(cv2.perspectiveTransform(corners, pose)[0], rng) if chance(rng, 0.8) else ([], [])
+    hold = hands.pinch if kind == "print" and chance(rng, 0.6) else hands.grip
+    behind, in_front = hold(cv2.perspectiveTransform(corners, pose)[0], rng) if chance(rng, 0.8) else ([], [])
     scene = hands.draw_limbs(scene, behind, skin, rng)
     scene = paint.over(scene, front, paint.opacity_of(outline))
     scene = hands.draw_limbs(scene, in_front, skin, rng)
-    too_near_to_focus = chance(rng, 0.6 if kind == "replay" else 0.3)
+    too_near_to_focus = chance(rng, 0.55 if kind == "replay" else 0.15)
     return paint.blur(scene, face * log_uniform(rng, 0.005, 0.025) * too_near_to_focus)
 
 

@@ -13,13 +13,13 @@ def simulate_camera(rgb: Picture, rng: Generator) -> Picture:
     paint.require_picture(rgb)
     poorness = rng.uniform(0.15, 1)
     picture = _lens(np.ascontiguousarray(rgb), rng, poorness)
-    picture = paint.saturate(picture, np.exp(rng.normal(-0.15, 0.25) * poorness))
-    warmth, green = rng.normal(0, 0.07), rng.normal(0, 0.03)
+    picture = paint.saturate(picture, np.exp(rng.normal(-0.1, 0.25) * poorness))
+    warmth, green = rng.normal(0, 0.07), rng.normal(0, 0.022)
     picture = paint.tone(
         picture,
-        gain=np.exp((rng.normal(-0.05, 0.22) + np.array([warmth, green, -warmth])) * poorness),
+        gain=np.exp((rng.normal(0.02, 0.22) + np.array([warmth, green, -warmth])) * poorness),
         gamma=np.exp(rng.normal(0, 0.2) * poorness),
-        contrast=rng.uniform(-0.3, 0.5) * poorness,
+        contrast=rng.uniform(-0.3, 0.8) * poorness,
         black=rng.uniform(0, 0.35) ** 2 * poorness,
     )
     picture = _sensor(picture, rng, poorness)
@@ -30,9 +30,9 @@ def simulate_camera(rgb: Picture, rng: Generator) -> Picture:
 
 def _lens(picture: Picture, rng: Generator, poorness: float) -> Picture:
     size = paint.size_of(picture)
-    if chance(rng, 0.35 * poorness):  # a smudged lens spreads a bright window or lamp
-        haze = paint.spot(size, rng, 0.3, 1.5) * rng.uniform(0.05, 0.35)
-        picture = paint.veil(picture, random_colour(rng, 200, 255, 0.06), haze)
+    if chance(rng, 0.45 * poorness):  # a smudged lens spreads a bright window or lamp
+        haze = paint.spot(size, rng, 0.3, 1.5) * rng.uniform(0.05, 0.45)
+        picture = paint.veil(picture, random_colour(rng, 200, 255, 0.1), haze)
     if chance(rng, 0.4 * poorness):
         glow = paint.blur(picture, max(size) * rng.uniform(0.02, 0.1))
         picture = cv2.addWeighted(picture, 1 - (share := rng.uniform(0.05, 0.3)), glow, share, 0)

@@ -15,7 +15,7 @@ Limb = tuple[ArrayLike, float]
 
 def skin_colour(rng: Generator) -> Colour:
     green = rng.uniform(0.62, 0.84)
-    return tuple((np.array([1, green, green * rng.uniform(0.78, 1)]) * rng.uniform(60, 215)).tolist())
+    return tuple((np.array([1, green, green * rng.uniform(0.78, 1)]) * rng.uniform(70, 225)).tolist())
 
 
 def draw_limbs(scene: Picture, limbs: Sequence[Limb], skin: Colour, rng: Generator) -> Picture:
@@ -64,4 +64,32 @@ def grip(corners: Field, rng: Generator) -> tuple[list[Limb], list[Limb]]:
             knuckle = edge + (outwards + down * (slant + rng.normal(0, 0.12))) * reach
             root = knuckle + (down + outwards * rng.uniform(-0.3, 0.8)) * abs(slant)
             layer.append(([tip, knuckle, root], finger * (1.25 if count == 1 else 1)))
+    return behind, in_front
+
+
+def pinch(corners: Field, rng: Generator) -> tuple[list[Limb], list[Limb]]:
+    """One or two hands with their backs to the camera, and their fingers curled over a sheet's edge."""
+    middle = corners.mean(0)
+    finger = float(np.linalg.norm(corners[1] - corners[0]) * rng.uniform(0.1, 0.22))
+    sides = (1, 3) if chance(rng, 0.5) else (int(rng.choice([0, 1, 2, 2, 3])),)
+    height, droop = rng.uniform(0.3, 0.8), rng.uniform(-0.1, 0.9)
+    behind: list[Limb] = []
+    in_front: list[Limb] = []
+    for side in sides:
+        start, end = sorted(corners[[side, (side + 1) % 4]], key=lambda corner: corner[1])
+        outwards = (start + end) / 2 - middle
+        outwards = outwards / np.linalg.norm(outwards) + (rng.normal(0, 0.25), droop + rng.normal(0, 0.15))
+        outwards *= finger / np.linalg.norm(outwards)
+        across = outwards[::-1] * (1, -1) * (-1 if outwards[0] > 0 else 1)
+        tips = start + (end - start) * (height + rng.normal(0, 0.07)) - outwards * rng.uniform(0, 1.2)
+        length = rng.uniform(1.5, 3.5)
+        back = tips + outwards * (length + 1) + across * 0.5
+        wrist = back + outwards * 0.8 + (0, finger * 2)
+        behind.append(([wrist, wrist + outwards * rng.uniform(0, 8) + (0, finger * 12)], finger * 2.8))
+        behind.append(([back, wrist], finger * 3.6))
+        layer = in_front if chance(rng, 0.85) else behind
+        for offset in (1.5, 0.5, -0.5, -1.5):
+            tip = tips + across * offset * 0.95 + outwards * (rng.normal(0, 0.25) + max(offset, 0) * 0.6)
+            knuckle = tips + outwards * length * 0.7 + across * (offset * 1.1 - 0.4)
+            layer.append(([tip, knuckle, back + across * offset * 0.8], finger))
     return behind, in_front

@@ -54,10 +54,11 @@ def on_screen(photo: Picture, box: Box, rng: Generator) -> Medium:
 
 
 def on_paper(photo: Picture, box: Box, rng: Generator) -> Medium:
-    aspect, widest = (rng.uniform(0.6, 0.8), 1.9) if chance(rng, 0.5) else (log_uniform(rng, 0.62, 1.5), 4)
+    is_small = chance(rng, 0.55)
+    aspect, widest = (rng.uniform(0.6, 0.8), 1.8) if is_small else (log_uniform(rng, 0.62, 1.5), 4.5)
     photo, face = _trim(photo, box, aspect, widest, rng)
     width, height = paint.size_of(photo)
-    layout = rng.choice(["full", "margin", "page"], p=[0.6, 0.22, 0.18])
+    layout = rng.choice(["full", "margin", "page"], p=[0.72, 0.18, 0.1] if is_small else [0.5, 0.15, 0.35])
     margins = {
         "full": np.zeros(4),
         "margin": min(width, height) * log_uniform(rng, 0.02, 0.2) * rng.uniform(0.6, 1.4, 4),
@@ -67,14 +68,15 @@ def on_paper(photo: Picture, box: Box, rng: Generator) -> Medium:
     size = left + width + right, top + height + bottom
     sheet = paint.filled(size, (255, 255, 255) if chance(rng, 0.8) else random_colour(rng, 150, 255))
     if layout == "page":
-        headline = size[1] * rng.uniform(0, 0.4)
+        headline = top * rng.uniform(0, 2)
         ink, small = random_colour(rng, 0, 70), box[2] * log_uniform(rng, 0.04, 0.2)
-        paint.lettering(sheet, (2, 0, size[0], headline), box[2] * rng.uniform(0.15, 0.6), ink, rng)
+        paint.lettering(sheet, (2, 0, size[0], headline), box[2] * rng.uniform(0.15, 0.55), ink, rng)
         paint.lettering(sheet, (2, headline, size[0], size[1]), small, ink, rng)
     sheet[top : top + height, left : left + width] = photo
     outline = np.zeros(sheet.shape[:2], np.uint8)
     outline[1:-1, 1:-1] = 255
-    lit = paint.tone(inked(sheet, rng, rng.uniform(0, 1)), gain=min(log_uniform(rng, 0.5, 1.5), 1.15))
+    strength = max(rng.uniform(-0.4 if is_small else 0.25, 1), 0)  # a good print shows by its edges alone
+    lit = paint.tone(inked(sheet, rng, strength), gain=min(log_uniform(rng, 0.7 - 0.3 * strength, 1.4), 1.1))
     return _bent(Medium(lit, outline, (face[0] + left, face[1] + top)), rng)
 
 
@@ -120,7 +122,9 @@ def _bent(sheet: Medium, rng: Generator) -> Medium:
     return Medium(pixels, cv2.remap(sheet.outline, x, y, cv2.INTER_LINEAR), sheet.face)
 
 
-def _trim(photo: Picture, box: Box, aspect: float, widest: float, rng: Generator) -> tuple[Picture, tuple[float, float]]:
+def _trim(
+    photo: Picture, box: Box, aspect: float, widest: float, rng: Generator
+) -> tuple[Picture, tuple[float, float]]:
     """A part of the photo, of about this aspect, that holds the face; and the face's centre in it."""
     whole = np.array(paint.size_of(photo))
     centre = np.array([box[0] + box[2] / 2, box[1] + box[3] / 2])

@@ -13,12 +13,12 @@ from facepad.simulation.paint import Picture, Size, chance, log_uniform, random_
 def room(size: Size, rng: Generator, photos: Sequence[Picture] = ()) -> Picture:
     """A wall with furniture, in perspective. Pieces of `photos` serve as clutter and views."""
     width, height = size
-    wall = paint.filled(size, random_colour(rng, 120, 255, 0.14))
+    wall = paint.filled(size, random_colour(rng, 130, 255, 0.08 if chance(rng, 0.85) else 0.5))
     for _ in range(rng.integers(3)):  # ceiling, corners and skirting
         edge = paint.ramp(size, rng.integers(4) * np.pi / 2 + rng.normal(0, 0.15))
         beyond = np.clip((edge - rng.uniform(0, 0.4)) * log_uniform(rng, 30, 300), 0, 1)
         wall = paint.shade(wall, 1 + beyond * rng.uniform(-0.3, 0.15))
-    for _ in range(int(log_uniform(rng, 1, 16)) - 1):
+    for _ in range(int(log_uniform(rng, 1.3, 18)) - 1):
         w, h = (max(round(n * log_uniform(rng, 0.06, 0.9)), 4) for n in size)
         x, y = int(rng.integers(-w // 2, width - 2)), int(rng.integers(-h // 4, height - 2))
         place = wall[max(y, 0) : y + h, max(x, 0) : x + w]
@@ -32,13 +32,13 @@ def room(size: Size, rng: Generator, photos: Sequence[Picture] = ()) -> Picture:
 
 def fabric(size: Size, rng: Generator) -> Picture:
     """Plain, striped, checked or patterned cloth, with folds."""
-    cloth = paint.filled(size, random_colour(rng, 15, 70 if chance(rng, 0.4) else 240, 0.45))
+    cloth = paint.filled(size, random_colour(rng, 15, 70 if chance(rng, 0.35) else 255, rng.choice([0.06, 0.45, 1.2])))
     weave = rng.choice(["plain", "stripes", "checks", "pattern"], p=[0.55, 0.2, 0.13, 0.12])
     if weave == "pattern":
         blots = np.clip(paint.clouds(size, rng, int(rng.integers(8, 50))) * 3 - 1, 0, 1)
         cloth = paint.veil(cloth, random_colour(rng), blots)
     elif weave != "plain":
-        angle, pitch = rng.integers(2) * np.pi / 2 + rng.normal(0, 0.1), log_uniform(rng, 30, 220)
+        angle, pitch = rng.integers(2) * np.pi / 2 + rng.normal(0, 0.1), log_uniform(rng, 16, 220)
         drape = paint.clouds(size, rng, 5) * 0.012
         for turn in range(1 if weave == "stripes" else 2):
             wave = np.sin((paint.ramp(size, angle + turn * np.pi / 2) + drape) * pitch)
@@ -50,7 +50,7 @@ def fabric(size: Size, rng: Generator) -> Picture:
 def photo_piece(size: Size, rng: Generator, photos: Sequence[Picture]) -> Picture:
     """Part of a photo, in other colours."""
     photo = photos[int(rng.integers(len(photos)))]
-    h, w = (round(n * rng.uniform(0.5, 1)) for n in photo.shape[:2])
+    h, w = (round(n * rng.uniform(0.6, 1)) for n in photo.shape[:2])
     y, x = rng.integers(photo.shape[0] - h + 1), rng.integers(photo.shape[1] - w + 1)
     piece = paint.resize(photo[y : y + h, x : x + w], size)
     if chance(rng, 0.3):
@@ -61,7 +61,10 @@ def photo_piece(size: Size, rng: Generator, photos: Sequence[Picture]) -> Pictur
 
 def _furniture(size: Size, rng: Generator, photos: Sequence[Picture], wall: Picture) -> Picture:
     width, height = size
-    kind = rng.choice(["door", "window", "curtain", "poster", "heap", "heap"])
+    kind = rng.choice(["door", "window", "curtain", "poster", "monitor", "heap", "heap"])
+    if kind == "monitor":
+        glass = paint.tone(fabric(size, rng), gain=log_uniform(rng, 0.05, 1.5))
+        return cv2.rectangle(glass, (0, 0), size, random_colour(rng, 3, 30), max(min(size) // 5, 1))
     if kind == "curtain":
         pleats = paint.clouds(size, rng, max(width // 4, 2), 2)
         return paint.shade(fabric(size, rng), rng.uniform(1, 1.6) + pleats * rng.uniform(0.05, 0.3))
