@@ -1,9 +1,11 @@
 """Small pieces of linear algebra and filtering, which ONNX has no operator for."""
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from facepad.plugin import Floats, Tensor, const, op
+from facepad.plugin import Tensor, const, op
 
 
 def stored(values: ArrayLike) -> Tensor:
@@ -21,42 +23,59 @@ def cross(a: Tensor, b: Tensor) -> Tensor:
 
 
 def least_squares(basis: Tensor, targets: Tensor, doublings: int) -> Tensor:
-    """The x (K, M) for which xᵀ·basis is nearest to the targets: (K, T), (M, T).
+    """The x (M, K) for which x·basis is nearest to the targets: (K, T), (M, T).
 
     It takes 2 ** doublings steps of gradient descent from zero, by squaring. Stopping there damps what the data
     leaves open, and no singular system can make it divide by zero.
     """
-    size = (basis * basis).sum() + 1e-9
-    remaining = np.eye(basis.shape[0]) - op.gemm(basis, basis, transB=1) / size
-    solution = op.gemm(basis, targets, transB=1) / size
+    scaled = basis / (op.reduce_sum_square(basis) + 1e-9)
+    remaining = op.gemm(scaled, basis, np.eye(basis.shape[0]), alpha=-1.0, transB=1)
+    solution = op.gemm(targets, scaled, transB=1)
     for _ in range(doublings):
-        solution, remaining = op.gemm(remaining, solution, solution), remaining @ remaining
+        solution, remaining = op.gemm(solution, remaining, solution), remaining @ remaining
     return solution
-
-
-def gaussian(size: int, sigma: float, outputs: int | None = None) -> Floats:
-    """(outputs, size): the matrix that blurs a line, and resamples it."""
-    centres = (np.arange(outputs or size) + 0.5) * size / (outputs or size) - 0.5
-    weights = np.exp(-0.5 * ((centres[:, None] - np.arange(size)) / sigma) ** 2)
-    weights[weights < 1e-3] = 0  # products of tiny numbers are slow
-    return (weights / weights.sum(1, keepdims=True)).astype(np.float32)
 
 
 def blur(pictures: Tensor, sigma: float, side: int | None = None) -> Tensor:
     """(..., S, S) -> (..., side, side), with `sigma` in the input's pixels."""
-    matrix = stored(gaussian(pictures.shape[-1], sigma, side))
-    return matrix @ (pictures @ matrix.transpose())
+    down, across = _gaussian(pictures.shape[-1], sigma, side or pictures.shape[-1])
+    return down @ (pictures @ across)
 
 
 def enlarge(pictures: Tensor) -> Tensor:
     """(..., S, S) -> (..., 2S, 2S), bilinearly."""
-    size = pictures.shape[-1]
-    places = ((np.arange(2 * size) - 0.5) / 2).clip(0, size - 1)
-    matrix = stored((1 - abs(places[:, None] - np.arange(size))).clip(0))
-    return matrix @ (pictures @ matrix.transpose())
+    down, across = _doubling(pictures.shape[-1])
+    return down @ (pictures @ across)
 
 
 def slopes(pictures: Tensor) -> tuple[Tensor, Tensor]:
     """(..., S, S) -> its central differences across, and down."""
-    matrix = stored(np.gradient(np.eye(pictures.shape[-1]), axis=0))
-    return pictures @ matrix.transpose(), matrix @ pictures
+    down, across = _differences(pictures.shape[-1])
+    return pictures @ across, down @ pictures
+
+
+# A filter is a matrix on each side of the picture. They are cached, so that each is in a graph once.
+
+
+@cache
+def _gaussian(size: int, sigma: float, outputs: int) -> tuple[Tensor, Tensor]:
+    centers = (np.arange(outputs) + 0.5) * size / outputs - 0.5
+    weights = np.exp(-0.5 * ((centers[:, None] - np.arange(size)) / sigma) ** 2)
+    weights[weights < 1e-3] = 0  # products of tiny numbers are slow
+    return _both_sides(weights / weights.sum(1, keepdims=True))
+
+
+@cache
+def _doubling(size: int) -> tuple[Tensor, Tensor]:
+    places = ((np.arange(2 * size) - 0.5) / 2).clip(0, size - 1)
+    return _both_sides((1 - abs(places[:, None] - np.arange(size))).clip(0))
+
+
+@cache
+def _differences(size: int) -> tuple[Tensor, Tensor]:
+    return _both_sides(np.gradient(np.eye(size), axis=0))
+
+
+def _both_sides(weights: ArrayLike) -> tuple[Tensor, Tensor]:
+    matrix = stored(weights)
+    return matrix, matrix.transpose()

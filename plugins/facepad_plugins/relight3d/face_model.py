@@ -17,6 +17,7 @@ SIDE = 96
 """Texels along a side of a texture."""
 GRID = 48
 """The same for what varies slowly: position, normals, visibility and light."""
+CHANNELS, PATCH, SUMMARY_SIDE = 4, 16, 24
 
 
 class FaceModel(NamedTuple):
@@ -36,8 +37,10 @@ class FaceModel(NamedTuple):
     """(GRID, GRID) in 0..1."""
     albedo: Floats
     """(GRID, GRID): the average face's."""
-    orientations: Floats
-    """(3, C, SIDE, SIDE): the average face's from the front, and what each turn adds."""
+    common: NDArray[np.int8]
+    """(P, K, CHANNELS × PATCH²): for each patch of a half face, orthogonal patterns that say nothing of whose it is."""
+    average: Floats
+    """(2, SUMMARY_SIDE, SUMMARY_SIDE): the average face's coarse orientations."""
 
     @classmethod
     def from_bytes(cls, content: bytes) -> Self:

@@ -2,61 +2,87 @@
 
 import numpy as np
 
-from facepad.plugin import Tensor, concat, const, op, stack
+from facepad.plugin import Tensor, concat, const, op
 from facepad_plugins.relight3d.algebra import blur, enlarge, slopes, stored
-from facepad_plugins.relight3d.face_model import SIDE, FaceModel
+from facepad_plugins.relight3d.face_model import CHANNELS, PATCH, SIDE, SUMMARY_SIDE, FaceModel
 
-CELL = 8
-CELLS = SIDE // CELL
-REACH = 3
+_CELL = 8
+_CELLS = SIDE // _CELL
+_REACH = 3
 """How many texels a cell may slide each way to find its place, as landmarks are never exact."""
-SHIFTS = 2 * REACH + 1
-BANDS = [(0, 2.0, 0.012)]
-ES = 4
-SM, EN, PEN, FLOOR = 1.0, 0.05, 0.0, 0.3
+_SHIFTS = 2 * _REACH + 1
+_SLIDING_COST = 0.01
+_LEAST_OVERLAP = 0.1
+_HALF = SIDE // 2
+_MIRRORED = np.array([-1, -1, 1, 1]).reshape(CHANNELS, 1, 1)
 
 
-def orientations(albedo: Tensor) -> Tensor:
-    """(SIDE, SIDE) -> (C, SIDE, SIDE): the direction of the gradient, shortened where there is hardly any."""
-    level = op.log(albedo + 0.06)
-    fields = []
-    for finest, coarsest, faint in BANDS:
-        across, down = slopes((blur(level, finest) if finest else level) - blur(level, coarsest))
-        fields.append(stack([across, down], 1) / op.sqrt(across * across + down * down + faint**2)[:, None])
-    return concat(fields, 1)
+def orientations(albedos: Tensor) -> Tensor:
+    """(N, 1, SIDE, SIDE) -> (N, CHANNELS, SIDE, SIDE): the gradient's direction in fine and in coarse detail.
+
+    The channels are fine across, coarse across, fine down and coarse down. Where there is hardly a gradient, the
+    direction is shortened.
+    """
+    level = op.log(albedos + 0.06)
+    across, down = slopes(concat([level - blur(level, 1.6), blur(level, 1.2) - blur(level, 3.5)], 1))
+    lengths = op.sqrt(across * across + down * down + np.array([0.015, 0.01]).reshape(2, 1, 1) ** 2)
+    return concat([across / lengths, down / lengths], 1)
 
 
-def distinctive(model: FaceModel, albedo: Tensor, turns: Tensor) -> Tensor:
-    """The orientations without those of the average face in that pose, and equally strong everywhere."""
-    field = orientations(albedo)
-    average = op.gemm(turns, stored(model.orientations[1:].reshape(2, -1)), stored(model.orientations[0].ravel()))
-    field = field - average.reshape(*field.shape)
-    return field / op.sqrt(blur((field * field).sum(1, keepdims=True), ES) + EN)
+def patches(fields: Tensor) -> Tensor:
+    """(N, CHANNELS, SIDE, SIDE) -> (P, 2N, CHANNELS × PATCH²): those of the left halves, then of the mirrored right."""
+    halves = concat([fields[..., :_HALF], fields[..., : _HALF - 1 : -1] * _MIRRORED])
+    cut = halves.reshape(-1, CHANNELS, SIDE // PATCH, PATCH, _HALF // PATCH, PATCH).transpose(2, 4, 0, 1, 3, 5)
+    return cut.reshape(-1, 2 * fields.shape[0], CHANNELS * PATCH**2)
+
+
+def distinctive(model: FaceModel, albedos: Tensor) -> Tensor:
+    """The orientations, less the patterns that faces, lights and poses share, and equally strong everywhere."""
+    parts, common = patches(orientations(albedos)), const(model.common).astype(np.float32)
+    shared = (parts @ common.transpose(0, 2, 1) / (model.common.astype(float) ** 2).sum(2)[:, None]) @ common
+    cut = (parts - shared).reshape(SIDE // PATCH, _HALF // PATCH, -1, CHANNELS, PATCH, PATCH)
+    left, right = cut.transpose(2, 3, 0, 4, 1, 5).reshape(2, -1, CHANNELS, SIDE, _HALF)
+    fields = concat([left, right[..., ::-1] * _MIRRORED], 3)
+    return fields / op.sqrt(blur(op.reduce_sum_square(fields, axes=[1]), 3.5) + 0.05)
+
+
+def summary(model: FaceModel, albedo: Tensor, seen: Tensor) -> Tensor:
+    """(2 × SUMMARY_SIDE²/2,): the coarse orientations, less the average face's, with the two halves laid together."""
+    coarse = (coarse_orientations(albedo) - stored(model.average)) * blur(seen, 1, SUMMARY_SIDE)
+    half = SUMMARY_SIDE // 2
+    return (coarse[..., :half] + coarse[..., : half - 1 : -1] * _MIRRORED[::2]).reshape(-1)
+
+
+def coarse_orientations(albedo: Tensor) -> Tensor:
+    """(SIDE, SIDE) -> (2, SUMMARY_SIDE, SUMMARY_SIDE)."""
+    level = op.log(albedo + 0.06)[None]
+    slope = concat(slopes(blur(level, 1.2) - blur(level, 3.5)))
+    return blur(slope / op.sqrt(op.reduce_sum_square(slope, axes=[0]) + 0.01**2), 1.6, SUMMARY_SIDE)
 
 
 def agreement(probe: Tensor, probe_seen: Tensor, enrolled: Tensor, enrolled_seen: Tensor) -> Tensor:
-    """(SHIFTS², CELLS, CELLS): each cell's correlation under each shift, shared with its neighbours.
+    """(cells, cells): each cell's correlation, shared with its neighbours, where it has slid to its best place.
 
-    The fields are (C, SIDE, SIDE), and how well each was seen (GRID, GRID). Sliding one across and the other down
-    gives every shift in one matrix product.
+    The fields are (CHANNELS, SIDE, SIDE), and how well each was seen (GRID, GRID). Sliding one across and the other
+    down gives every shift in one matrix product.
     """
     across, down = _cells(probe * enlarge(probe_seen), (0, 1)), _cells(enrolled * enlarge(enrolled_seen), (1, 0))
-    products = across @ down.transpose(0, 2, 1)
-    return blur(products.reshape(CELLS * CELLS, -1).transpose().reshape(-1, CELLS, CELLS), SM) * (1 / CELL**2)
+    products = (across @ down.transpose(0, 2, 1)).reshape(_CELLS**2, -1).transpose().reshape(-1, _CELLS, _CELLS)
+    distances = (np.mgrid[-_REACH : _REACH + 1, -_REACH : _REACH + 1] ** 2).sum(0).reshape(-1, 1, 1)
+    return (blur(products, 1) * ((1 - _SLIDING_COST * distances) / _CELL**2)).max(0)
 
 
 def similarity(agreements: Tensor, overlap: Tensor) -> Tensor:
-    """The mean of the cells' best correlations. `overlap` (GRID, GRID) is what both faces show."""
-    shifts = (np.mgrid[-REACH : REACH + 1, -REACH : REACH + 1] ** 2).sum(0).reshape(-1, 1, 1)
-    return (agreements * (1 - PEN * shifts)).max(0).mean() / overlap.mean().clip(FLOOR)
+    """`overlap` (GRID, GRID) is what both faces show. Dividing by its root keeps strangers alike in every pose."""
+    return agreements.mean() / op.sqrt((overlap * overlap).mean().clip(_LEAST_OVERLAP))
 
 
 def _cells(field: Tensor, step: tuple[int, int]) -> Tensor:
-    """(C, SIDE, SIDE) -> (CELLS², SHIFTS, C × CELL²), each shift one `step` (down, across) from the last."""
-    channels, row = field.shape[0], SIDE + 2 * REACH
-    padded = op.pad(field, np.array([0, REACH, REACH] * 2)).reshape(-1)
-    places = np.arange(channels * row * row, dtype=np.int32).reshape(channels, row, row)
-    starts = places[0, REACH:-REACH:CELL, REACH:-REACH:CELL].reshape(-1, 1, 1)
-    shifts = np.arange(-REACH, REACH + 1)[:, None] * (step[0] * row + step[1])
-    indices = const(starts + shifts, np.int32) + places[:, :CELL, :CELL].ravel()
-    return op.gather_elements(padded, indices.reshape(-1)).reshape(CELLS * CELLS, SHIFTS, -1)
+    """(CHANNELS, SIDE, SIDE) -> (cells², shifts, CHANNELS × CELL²), each shift one `step` (down, across) further."""
+    row = SIDE + 2 * _REACH
+    padded = op.pad(field, np.array([0, _REACH, _REACH] * 2)).reshape(-1)
+    places = np.arange(CHANNELS * row * row, dtype=np.int32).reshape(CHANNELS, row, row)
+    starts = places[0, _REACH:-_REACH:_CELL, _REACH:-_REACH:_CELL].reshape(-1, 1, 1)
+    shifts = np.arange(-_REACH, _REACH + 1)[:, None] * (step[0] * row + step[1])
+    indices = const(starts + shifts, np.int32) + places[:, :_CELL, :_CELL].ravel()
+    return op.gather_elements(padded, indices.reshape(-1)).reshape(_CELLS**2, _SHIFTS, -1)

@@ -4,18 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from facepad.plugin import Face, Region, Sampler, Tensor, concat, const, maximum, op, stack
+from facepad.plugin import Face, Region, Sampler, Tensor, concat, const, op, stack
 from facepad_plugins.relight3d.algebra import blur, cross, enlarge, least_squares, slopes, stored, unit
 from facepad_plugins.relight3d.face_model import GRID, SIDE, FaceModel
 
 LUMA = np.array([[0.299, 0.587, 0.114]])
-FULL_TURN = 0.63
+_FULL_TURN = 0.63
 """The sine of the yaw, as the landmarks give it, of a three-quarter view."""
 _CROP = 160
 _HORIZON = 12
 """How many grid points away, along a row, one part of a face can hide another."""
-ALPHA = 0.5
-V0, V1 = 0.15, 0.4
 
 
 class Crop(NamedTuple):
@@ -27,14 +25,6 @@ class Crop(NamedTuple):
     """(2, 2): left and top, then right and bottom."""
     landmarks: Tensor
     """(3, VERTICES)."""
-
-
-class Sighting(NamedTuple):
-    crop: Crop
-    pose: Tensor
-    """(3, 3): takes the mean shape near to the landmarks."""
-    turns: Tensor
-    """(2,): how far the head is turned one way and the other, where 1 is a three-quarter view."""
 
 
 class Surface(NamedTuple):
@@ -65,62 +55,69 @@ def crop_face(frame: Sampler, face: Face) -> Crop:
     return Crop(pixels, (frame.size * [[0], [1]] - center) * scale, landmarks)
 
 
-def sight(model: FaceModel, crop: Crop) -> Sighting:
-    pose = crop.landmarks @ np.linalg.pinv(model.mean - model.mean.mean(0)).T
-    turns = (unit(pose[:, 0])[2] * [1 / FULL_TURN, -1 / FULL_TURN]).clip(0, 1.2)
+def without_drift(model: FaceModel, crop: Crop) -> Crop:
+    """The detector's landmarks slide over the skin as the head turns. This puts them back."""
+    pose = _pose(model, crop)
+    turns = (unit(pose[:, 0])[2] * [1 / _FULL_TURN, -1 / _FULL_TURN]).clip(0, 1.2)
     drift = (turns @ stored(model.drift.transpose(0, 2, 1).reshape(2, -1))).reshape(3, -1)
-    return Sighting(crop._replace(landmarks=crop.landmarks - pose @ drift), pose, turns)
+    return crop._replace(landmarks=crop.landmarks - pose @ drift)
 
 
-def estimate_shape(sighting: Sighting) -> Tensor:
+def estimate_shape(model: FaceModel, crop: Crop) -> Tensor:
     """(3, VERTICES): the landmarks, turned to the front and brought to the model's size."""
-    across, down = sighting.pose[:, 0], sighting.pose[:, 1]
+    across, down, _ = _pose(model, crop).transpose()
     away = cross(across, down)
     rotation = unit(stack([across, cross(away, across), away]), 1)
-    return rotation @ _centered(sighting.crop.landmarks) / (op.sqrt(away.norm()) + 1e-6)
-
-
-def spread(model: FaceModel, values: Tensor) -> Tensor:
-    """From the vertices to the grid: (C, VERTICES) -> (C, GRID, GRID)."""
-    corners = const(model.corners.reshape(1, -1)).astype(np.int32)
-    gathered = op.gather_elements(values, concat([corners] * values.shape[0]), axis=1)
-    return (gathered.reshape(-1, 3, GRID * GRID) * stored(model.shares)).sum(1).reshape(-1, GRID, GRID)
+    return rotation @ _centered(crop.landmarks) / (op.sqrt(away.norm()) + 1e-6)
 
 
 def surface_of(model: FaceModel, shape: Tensor) -> Surface:
-    points = spread(model, shape)
+    points = _spread(model, shape)
     across, down = slopes(blur(points, 0.7))
     return Surface(points, unit(cross(down, across).reshape(3, -1)))
 
 
-def lift(model: FaceModel, sighting: Sighting, shape: Tensor, surface: Surface, *, bend: bool = True) -> Lifted:
-    """Fit a camera that projects the shape onto the landmarks, and read the picture where each texel falls."""
-    shape, landmarks = _centered(shape), sighting.crop.landmarks[:2]
-    camera = least_squares(shape, _centered(landmarks), doublings=7).transpose()
+def lift(model: FaceModel, crop: Crop, shape: Tensor, surface: Surface, *, bend: bool = True) -> Lifted:
+    """Fit a camera that projects the shape onto the landmarks, and read the picture where each texel falls.
+
+    With `bend`, the shape follows the landmarks wholly in its broad moves, and half-way in its details.
+    """
+    shape, landmarks = _centered(shape), crop.landmarks[:2]
+    camera = least_squares(shape, landmarks, doublings=6)
     projected = camera @ shape + landmarks.mean(1, keepdims=True)
     if bend:
-        bends, missed = stored(model.bends), landmarks - projected
-        projected = projected + missed * ALPHA + (missed * (1 - ALPHA)) @ bends @ bends.transpose()
-    places = spread(model, projected)
-    texture = op.grid_sample(sighting.crop.pixels, enlarge(places).transpose(1, 2, 0)[None], padding_mode="border")
+        bends, half = stored(model.bends), (landmarks - projected) * 0.5
+        projected = op.gemm(half @ bends, bends, projected + half, transB=1)
+    places = _spread(model, projected)
+    texture = op.grid_sample(crop.pixels, enlarge(places).transpose(1, 2, 0)[None], padding_mode="border")
 
     to_camera = unit(cross(camera[1], camera[0]))
-    facing = (((to_camera @ surface.normals).reshape(GRID, GRID) - V0) * (1 / V1)).clip(0, 1)
-    low, high = sighting.crop.frame_edges[..., None, None]
-    inside = ((places > low) & (places < high)).astype(np.float32)
-    seen = facing * _unhidden(surface, to_camera) * inside[0] * inside[1] * stored(model.on_face)
+    facing = op.hard_sigmoid((to_camera @ surface.normals).reshape(GRID, GRID), alpha=1.4, beta=-0.07)
+    inside = ((places - crop.frame_edges[..., None, None]) * np.array([99, -99]).reshape(2, 1, 1, 1)).min([0, 1])
+    seen = facing * _unhidden(surface, to_camera) * inside.clip(0, 1) * stored(model.on_face)
     return Lifted(texture.reshape(SIDE, SIDE), seen, to_camera)
 
 
+def _pose(model: FaceModel, crop: Crop) -> Tensor:
+    """(3, 3): takes the mean shape near to the landmarks."""
+    return crop.landmarks @ np.linalg.pinv(model.mean - model.mean.mean(0)).T
+
+
+def _spread(model: FaceModel, values: Tensor) -> Tensor:
+    """From the vertices to the grid: (C, VERTICES) -> (C, GRID, GRID)."""
+    corners = const(model.corners.reshape(1, -1)).astype(np.int32)
+    gathered = op.gather_elements(values, concat([corners] * values.shape[0]), axis=1)
+    return (gathered.reshape(-1, 3, GRID, GRID) * stored(model.shares.reshape(3, GRID, GRID))).sum(1)
+
+
 def _unhidden(surface: Surface, to_camera: Tensor) -> Tensor:
-    """(GRID, GRID). Walking along a row, away from the camera's side, a point is hidden if the walk has covered it."""
-    sideways = to_camera[[2, 1, 0]] * [-1, 0, 1]
+    """(GRID, GRID). Across the picture, a row's points keep their order unless one has gone behind another."""
+    sideways = to_camera @ [[0, 0, 1], [0, 0, 0], [-1, 0, 0]]
     across = (sideways @ surface.points.reshape(3, -1)).reshape(1, 1, GRID, GRID)
-    covered_from_left = op.max_pool(across, kernel_shape=[1, _HORIZON + 1], pads=[0, _HORIZON, 0, 0])[0] - across
-    covered_from_right = op.max_pool(-across, kernel_shape=[1, _HORIZON + 1], pads=[0, 0, 0, _HORIZON])[0] + across
-    is_on_left = (to_camera[0] < 0).astype(np.float32)
-    covered = maximum(covered_from_left * is_on_left, covered_from_right * (1 - is_on_left))
-    return (1 - covered * 50).clip(0).reshape(GRID, GRID)
+    from_left = op.max_pool(across, kernel_shape=[1, _HORIZON + 1], pads=[0, _HORIZON, 0, 0])[0] - across
+    from_right = op.max_pool(-across, kernel_shape=[1, _HORIZON + 1], pads=[0, 0, 0, _HORIZON])[0] + across
+    covered = op.where(to_camera[0] < 0, from_left, from_right)
+    return op.hard_sigmoid(covered, alpha=-50.0, beta=1.0).reshape(GRID, GRID)
 
 
 def _centered(points: Tensor) -> Tensor:

@@ -14,8 +14,8 @@ from facepad_plugins.relight3d.lifting import Lifted, Surface
 
 _SHININESS_DOUBLINGS = 4
 """Blinn-Phong's exponent is 2 to this."""
-DOUBLINGS = 9
-SPEC = 0.5
+_GLOSS = 0.5
+"""Under 1, the fit reaches for diffuse light before highlights."""
 
 
 def _directions(azimuths: list[int], elevations: list[int]) -> Floats:
@@ -44,19 +44,26 @@ class Light(NamedTuple):
         return (texture - self.highlights).clip(0) / self.shading
 
 
+def even_light(lifted: Lifted, albedo: Tensor, trusted: Tensor) -> Light:
+    """Ambient light alone. `albedo` and `trusted` are (GRID, GRID)."""
+    return Light(_level(blur(lifted.texture, 1, GRID), albedo, trusted), const(0.0))
+
+
 def fit_light(lifted: Lifted, surface: Surface, albedo: Tensor, trusted: Tensor) -> Light:
     """The light under which the albedo looks most like the lifted texture. `albedo` and `trusted` are (GRID, GRID)."""
-    diffuse = op.relu(_DIFFUSE @ surface.normals + _AMBIENT)
-    specular = op.relu(unit(const(_SPECULAR) + lifted.to_camera, 1) @ surface.normals)
+    diffuse = op.relu(op.gemm(_DIFFUSE, surface.normals, _AMBIENT))
+    specular = (unit(const(_SPECULAR) + lifted.to_camera, 1) @ surface.normals).clip(0.3)
     for _ in range(_SHININESS_DOUBLINGS):
-        specular = (specular * specular).clip(1e-9)
-    specular = specular * SPEC
-    weights, target = trusted.reshape(1, -1), blur(lifted.texture, 1, GRID).reshape(1, -1)
-    albedo = albedo.reshape(1, -1)
+        specular = specular * specular
+    target, albedo, trusted = (part.reshape(1, -1) for part in (blur(lifted.texture, 1, GRID), albedo, trusted))
     # The fit starts from an even light, which is also the answer wherever the texture says nothing.
-    level = ((target * weights).sum() + 1) / ((albedo * weights).sum() + 1)
-    basis = concat([diffuse * albedo, specular]) * weights
-    strengths = least_squares(basis, (target - albedo * level) * weights, DOUBLINGS).transpose()
+    level = _level(target, albedo, trusted)
+    basis = concat([diffuse * albedo, specular * _GLOSS]) * trusted
+    strengths = least_squares(basis, (target - albedo * level) * trusted, doublings=6)
     shading = (level + strengths[:, : len(_DIFFUSE)] @ diffuse).clip(level * 0.2)
-    highlights = op.relu(strengths[:, len(_DIFFUSE) :] @ specular)
+    highlights = op.relu(op.gemm(strengths[:, len(_DIFFUSE) :], specular, alpha=_GLOSS))
     return Light(*enlarge(concat([shading, highlights]).reshape(2, GRID, GRID)))
+
+
+def _level(texture: Tensor, albedo: Tensor, trusted: Tensor) -> Tensor:
+    return ((texture * trusted).sum() + 1) / ((albedo * trusted).sum() + 1)

@@ -7,7 +7,7 @@ from scipy.spatial import Delaunay
 from scipy.spatial.distance import cdist
 
 from facepad.plugin import Floats
-from facepad_plugins.relight3d.face_model import GRID, SIDE, VERTICES, FaceModel
+from facepad_plugins.relight3d.face_model import GRID, VERTICES, FaceModel
 
 _OUTER_EYE_CORNERS = (33, 263)
 MODES, BENDS = 30, 24
@@ -37,7 +37,8 @@ def learn_geometry(landmarks: Floats) -> FaceModel:
         shares=shares,
         on_face=on_face,
         albedo=np.ones((GRID, GRID)),
-        orientations=np.zeros((3, 1, SIDE, SIDE)),
+        common=np.zeros(0, np.int8),
+        average=np.zeros(0),
     )
 
 

@@ -1,16 +1,24 @@
 """The photos that the face model is learnt from, each as the matcher sees it."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 from pathlib import Path
 
+import cv2
 import numpy as np
+from numpy.random import Generator
+from scipy.spatial.transform import Rotation
 
-from facepad.frames.pictures import read_picture
+from facepad import Frame, build
+from facepad.frames.frame import Bytes
+from facepad.frames.pictures import read_rgb
 from facepad.graph.probe import face_probe
 from facepad.graph.stages import Named
 from facepad.plugin import Choice, Floats, Registry
 from facepad.runtime.engine import Engine
 from facepad.runtime.inputs import frame_inputs
+from facepad.scans.heads import head_from_photo
+from facepad.scans.studio import Sitter
+from facepad.simulation import simulate_camera
 from facepad_plugins.relight3d.lifting import Crop, crop_face
 
 VIEWS = ("front", "left_3quarter", "right_3quarter")
@@ -28,17 +36,38 @@ def split_london(folder: Path) -> tuple[list[Path], list[Path]]:
     return sorted(people[i] for i in order[: len(people) // 2]), sorted(people[i] for i in order[len(people) // 2 :])
 
 
-def read_people(folders: list[Path]) -> list[Person]:
-    """Each person, then their mirror image, which keeps all that is learnt symmetric."""
-    detector = Named.create("detector", Choice("mediapipe-face"), Registry())
-    engine = Engine(face_probe(detector, lambda frame, face: crop_face(frame, face)._asdict()))
+class Reader:
+    def __init__(self) -> None:
+        detector = Named.create("detector", Choice("mediapipe-face"), Registry())
+        self._engine = Engine(face_probe(detector, lambda frame, face: crop_face(frame, face)._asdict()))
+        self._pipeline = build(matcher="none")
 
-    def read(path: Path, mirrored: bool) -> Photo:
-        outputs = engine.run(frame_inputs(replace(read_picture(path), mirrored=mirrored)))
-        return tuple(outputs[name] for name in Crop._fields)
+    def people(self, folders: list[Path]) -> list[Person]:
+        """Each person, then their mirror image, which keeps all that is learnt symmetric."""
+        pictures = ({name: read_rgb(folder / f"{name}.jpg")[0] for name in PHOTOS} for folder in folders)
+        return [
+            {name: next(self._crop(rgb, mirrored)) for name, rgb in person.items()}
+            for person in pictures
+            for mirrored in (False, True)
+        ]
 
-    return [
-        {name: read(folder / f"{name}.jpg", mirrored) for name in PHOTOS}
-        for folder in folders
-        for mirrored in (False, True)
-    ]
+    def varied(self, path: Path, rng: Generator, *, relit: bool) -> Iterator[Photo]:
+        """The photo, a small copy through a simulated camera, and if `relit`, its face in another pose and light."""
+        rgb = read_rgb(path)[0]
+        if face := self._pipeline.check(Frame.from_rgb(rgb)).face:
+            scale = rng.uniform(90, 220) / face.box[2]
+            small = cv2.resize(rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+            yield from self._crop(rgb)
+            yield from self._crop(simulate_camera(small, rng))
+            if relit:
+                sitter = Sitter(head_from_photo(self._pipeline, path))
+                pose = Rotation.from_euler("xyz", rng.uniform(-1, 1, 3) * [15, 40, 10], degrees=True).as_matrix()
+                lamp = Rotation.from_euler("xy", rng.uniform([-55, -70], [25, 70]), degrees=True).apply([0, 0, -1])
+                photo = sitter.photograph(pose, sitter.lit(pose, lamp))[0]
+                yield from self._crop(simulate_camera(photo, rng) if rng.random() < 0.5 else photo)
+
+    def _crop(self, rgb: Bytes, mirrored: bool = False) -> Iterator[Photo]:
+        """None when there is no face."""
+        outputs = self._engine.run(frame_inputs(Frame.from_rgb(rgb, mirrored=mirrored)))
+        if outputs["face_found"]:
+            yield tuple(outputs[name] for name in Crop._fields)

@@ -9,7 +9,7 @@ import numpy as np
 
 FALSE_ACCEPT_RATE = 0.001
 
-SHORTLIST = 200
+SHORTLIST = 150
 """How many templates are compared in full."""
 
 
