@@ -1,5 +1,7 @@
 """Minivision's Silent-Face pair of networks."""
 
+import numpy as np
+
 from facepad.plugin import (
     Face,
     Feature,
@@ -42,7 +44,9 @@ class SilentFace(Feature):
 
     def crop(self, frame: Sampler, face: Face) -> Tensor:
         """(2, 3, 80, 80) RGB, with no anti-aliasing, as the networks were trained."""
-        return concat([frame.crop(_region(face.box, s, frame.size), SIDE, bilinear=True) for s in CROP_SCALES])
+        return op.round(
+            concat([frame.crop(_region(face.box, s, frame.size), SIDE, bilinear=True) for s in CROP_SCALES])
+        )
 
     def describe(self, crop: Tensor) -> Tensor:
         bgr = crop[:, ::-1]
@@ -54,11 +58,15 @@ class SilentFace(Feature):
 
 
 def _region(box: Tensor, scale: float, frame_size: Tensor) -> Region:
-    """The box, grown as far as the frame allows, slid inside it, and cut on whole pixels with both ends included."""
-    last = frame_size - 1
-    size = box[2:] * minimum((last / box[2:]).min(), scale)
-    low = minimum(maximum(box[:2] + (box[2:] - size) * 0.5, 0), last - size)
-    low, high = op.floor(low + 1e-3), op.floor(low + size + 1e-3) + 1
+    """The box, grown as far as the frame allows, slid inside it, and cut on whole pixels with both ends included.
+
+    It is in float64, as the makers' crop is: a rounding the other way shifts it by a pixel, and the score by 0.07.
+    """
+    box, last = box.astype(np.float64), frame_size.astype(np.float64) - 1
+    center, half = box[:2] + box[2:] / 2, box[2:] * minimum((last / box[2:]).min(), scale) / 2
+    low, high = maximum(center - half, 0), center + half - minimum(center - half, 0)
+    low, high = maximum(low - maximum(high - last, 0), 0), minimum(high, last)
+    low, high = op.floor(low).astype(np.float32), op.floor(high).astype(np.float32) + 1
     return Region((low + high) * 0.5, high - low)
 
 

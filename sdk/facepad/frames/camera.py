@@ -35,15 +35,16 @@ def recording(path: PathLike) -> Iterator[Callable[[Bytes, float], None]]:
 
     with replacing(path) as draft, av.open(f"file:{draft}", "w") as container:
         stream = container.add_stream("libx264", rate=30, options={"crf": "12", "preset": "ultrafast"})
-        stream.codec_context.time_base = millisecond = Fraction(1, 1000)
+        encoder = stream.codec_context
+        encoder.time_base = millisecond = Fraction(1, 1000)
         start_ms: float | None = None
 
         def add(rgb: Bytes, timestamp_ms: float) -> None:
             nonlocal start_ms
             if start_ms is None:
                 start_ms = timestamp_ms
-                stream.height, stream.width = (side // 2 * 2 for side in rgb.shape[:2])  # H.264 needs even sides
-            picture = av.VideoFrame.from_ndarray(np.ascontiguousarray(rgb[: stream.height, : stream.width]), "rgb24")
+                encoder.height, encoder.width = (side // 2 * 2 for side in rgb.shape[:2])  # H.264 needs even sides
+            picture = av.VideoFrame.from_ndarray(np.ascontiguousarray(rgb[: encoder.height, : encoder.width]), "rgb24")
             picture.pts, picture.time_base = round(timestamp_ms - start_ms), millisecond
             container.mux(stream.encode(picture))
 

@@ -68,7 +68,7 @@ def step(plan: Plan, old: Challenge, pose: Tensor, is_usable: Tensor, now_ms: Te
     is_seen = (old.is_seen > 0) | (is_watching & is_right & (is_moving | is_blinking))
     has_failed = (is_watching & is_moving & ~is_right) | (is_asking & (now_ms - old.asked_ms > plan.limit_ms))
 
-    is_resting = is_seen & (deliberate.max() < AT_REST) & ~is_blinking
+    is_resting = is_seen & (deliberate.max() < AT_REST) & ~(is_blinking & is_right)
     rested_ms = where(is_resting, old.rested_ms + span_ms, 0)
     is_complete = is_asking & (rested_ms >= REST_MS)
     is_first = (old.settled_ms < SETTLE_MS) & (settled_ms >= SETTLE_MS)

@@ -1,9 +1,10 @@
-"""Head and face movements, from dense landmarks."""
+"""Head and face movements, from dense landmarks and a few pixels of the eyes."""
 
 import numpy as np
 
 from facepad.graph.quality import cross
-from facepad.graph.tensor import Tensor, concat, maximum, minimum, stack
+from facepad.graph.sampler import Sampler
+from facepad.graph.tensor import Tensor, concat, op, stack, where
 from facepad.interfaces.stages import Detector
 
 GESTURE_LANDMARKS = (
@@ -13,45 +14,59 @@ GESTURE_LANDMARKS = (
 """What a detector's `named_landmarks` must have for challenges. The cheek points are level with the nose's tip."""
 POSE_SIZE = 6
 
-# How far each measure of `pose` must move for an action to count.
-_TURN, _NOD, _MOUTH_OPEN, _EYES_SHUT = np.array([0.06, 0.09]), np.array([0.06, 0.09]), 0.2, 0.4
+# How far each measure must move for an action to count: a turn of about 22°, a nod of 15°, a mouth open by 1 cm.
+_TURN, _NOD, _MOUTH_OPEN, _EYES_SHUT = 0.16, 0.095, 0.2, 0.45
+_HEAD_AT_REST = 0.12
+
+# Points and directions on the face, each as a mix of the named landmarks.
+_AT = dict(zip(GESTURE_LANDMARKS, np.eye(len(GESTURE_LANDMARKS)), strict=True))
+_ACROSS, _DOWN = _AT["left_eye_outer"] - _AT["right_eye_outer"], _AT["upper_lip"] - _AT["nose_bridge"]
+_NOSE = _AT["nose_tip"] - (_AT["right_cheek"] + _AT["left_cheek"]) / 2
+_LIDS = sum(_AT[f"{side}_eye_bottom"] - _AT[f"{side}_eye_top"] for side in ("right", "left")) / 2
+_VECTORS = np.array([_ACROSS, _DOWN, _NOSE, _AT["lower_lip"] - _AT["upper_lip"], _LIDS])
+_IRISES_AND_SKIN = np.array(
+    [
+        (_AT[f"{side}_eye_outer"] + _AT[f"{side}_eye_inner"]) / 2 + across * _ACROSS + (middle + down) * _DOWN
+        for middle in (-0.03, 0.17)
+        for side in ("right", "left")
+        for across in np.linspace(-0.05, 0.05, 5)
+        for down in (-0.02, 0, 0.02)
+    ]
+)
 
 
 def sees_gestures(detector: Detector) -> bool:
     return all(name in detector.named_landmarks for name in GESTURE_LANDMARKS)
 
 
-def pose(detector: Detector, landmarks: Tensor) -> Tensor:
-    """(6,): the nose tip's sideways offsets from the midline and from the cheeks, its two downward offsets, the
-    mouth's opening, and the eyes'.
+def pose(detector: Detector, frame: Sampler, landmarks: Tensor) -> Tensor:
+    """(6,): how far the nose's tip is to the side of the cheeks and below them, the mouth's opening, the eyes', the
+    face's log width over height, and how much darker the irises are than the skin under them.
 
-    All are in the face's own skewed axes, so that moving or tilting a flat picture leaves them as they are.
+    The first four are in the face's own skewed axes, in which tilting a flat picture changes nothing.
     """
-    point = dict(zip(GESTURE_LANDMARKS, np.eye(len(GESTURE_LANDMARKS)), strict=True))
-    midline = 0.3 * point["nose_bridge"] + 0.7 * point["upper_lip"]
-    cheeks = (point["right_cheek"] + point["left_cheek"]) / 2
-    lids = sum(point[f"{side}_eye_bottom"] - point[f"{side}_eye_top"] for side in ("right", "left")) / 2
-    mixes = [
-        point["left_eye_outer"] - point["right_eye_outer"],
-        point["upper_lip"] - point["nose_bridge"],
-        point["nose_tip"] - midline,
-        point["nose_tip"] - cheeks,
-        point["lower_lip"] - point["upper_lip"],
-        lids,
-    ]
-    vectors = np.array(mixes) @ landmarks[[detector.named_landmarks[name] for name in GESTURE_LANDMARKS], :2]
+    named = landmarks[[detector.named_landmarks[name] for name in GESTURE_LANDMARKS], :2]
+    vectors = _VECTORS @ named
     across, down = vectors[0], vectors[1]
-    return concat([cross(vectors[2:4], down), cross(across, vectors[2:])]) / cross(across, down)
+    offsets = concat([cross(vectors[2:3], down), cross(across, vectors[2:])]) / cross(across, down)
+    irises, skin = frame.sample(_IRISES_AND_SKIN @ named, bilinear=False).reshape(3, 2, -1).mean((0, 2)) + 1
+    return concat([offsets, stack([op.log(across.norm() / down.norm()), 1 - irises / skin])])
 
 
 def strengths(now: Tensor, at_rest: Tensor) -> Tensor:
-    """(5,), in the order of `Action`: 1 or more when that action is being made, 0 or less at rest.
-
-    A bent picture keeps one of the nose's two lines straight, so a turn or a nod must show against both.
-    """
-    change = now - at_rest
-    turn, nod = change[:2] / _TURN, change[2:4] / _NOD
-    closure = -change[5] / at_rest[5].clip(0.02)
-    # The user's left is the unmirrored picture's right.
-    nodded = maximum(nod.min(), (-nod).min())
-    return stack([turn.min(), (-turn).min(), nodded, minimum(closure / _EYES_SHUT, 2), change[4] / _MOUTH_OPEN])
+    """(5,), in the order of `Action`: 1 or more when that action is being made, 0 or less at rest."""
+    sideways, downward, mouth, lids, aspect, darkness = now - at_rest
+    # The mesh sees some depth in a tilted or bent photo, but that is foreshortened far more than a head.
+    foreshortening = abs(aspect)
+    # The mesh barely follows the eyelids, so the irises' vanishing counts too.
+    closure = -lids / at_rest[3].clip(0.05) - darkness / at_rest[5].clip(0.2)
+    is_head_at_rest = stack([abs(sideways), abs(downward), foreshortening]).max() < _HEAD_AT_REST
+    return stack(
+        [
+            (sideways - foreshortening * 0.5) / _TURN,  # the user's left is the unmirrored picture's right
+            (-sideways - foreshortening * 0.5) / _TURN,
+            (abs(downward) - foreshortening * 0.2) / _NOD,
+            where(is_head_at_rest, closure / _EYES_SHUT, 0),
+            (mouth - foreshortening * 0.3) / _MOUTH_OPEN,
+        ]
+    )

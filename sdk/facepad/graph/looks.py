@@ -21,6 +21,6 @@ def difference(one: Tensor, other: Tensor) -> Tensor:
     return (one - other).norm() * (1 / np.sqrt(LOOK_SIZE))
 
 
-def could_change_by(elapsed_ms: Tensor, turned: Tensor) -> Tensor:
-    """The largest difference between one face and itself, when its nose has moved by `turned` face widths."""
-    return (0.075 + elapsed_ms * 0.001).clip(0, 0.18) + (turned - 0.02).clip(0, 0.1) * 2
+def could_change_by(elapsed_ms: Tensor) -> Tensor:
+    """The largest difference between a moving face and itself."""
+    return (0.07 + elapsed_ms * 0.0011).clip(0, 0.25)

@@ -108,8 +108,7 @@ def advance(
     # A poor frame cannot tell who it shows, so the next usable one is compared with the last.
     is_seen_anew = has_face & judged.is_usable & ~before.track.is_steady
     look = branch(is_seen_anew, looks.look(frame, face.box), old.look.astype(np.float32))
-    nose = where(is_seen_anew, (face.points[2] - face.box[:2]) / face.box[2], old.nose.astype(np.float32))
-    is_same_face = before.follows_face & has_face & _resembles(old, face.box, look, nose, now_ms)
+    is_same_face = before.follows_face & has_face & _resembles(old, face.box, look, now_ms)
     elapsed_ms = (now_ms - old.last_ms).clip(0, LONGEST_SPAN_MS)
     span_ms = where(is_same_face & judged.is_usable & (old.was_usable > 0), elapsed_ms, 0)
 
@@ -122,7 +121,7 @@ def advance(
     live_evidence = minimum((old.live_evidence * kept + span_ms * for_live).clip(0), needed * 1.5)
 
     plan = _plan(inputs)
-    step = _challenge(detector, plan, old, is_same_face, face.landmarks, judged, now_ms, span_ms)
+    step = _challenge(detector, plan, old, is_same_face, frame, located, judged, now_ms, span_ms)
     looks_live = judged.reason.equals(Reason.LOOKS_LIVE.code)
     is_accepted = (
         looks_live & ~before.track.keeps_score & (live_evidence >= needed) & (step.challenge.done >= plan.count)
@@ -149,7 +148,6 @@ def advance(
         points=where(has_face, face.points, 0),
         confidence=where(has_face, face.confidence, 0),
         look=look,
-        nose=nose,
         usable_ms=where(judged.is_usable, now_ms, old.usable_ms),
         detected_ms=where(before.track.skips_detector, old.detected_ms, now_ms),
         score=where(judged.is_usable, judged.score, 0),
@@ -194,12 +192,11 @@ def _votes(judged: Judgement, thresholds: Tensor) -> tuple[Tensor, Tensor]:
     return for_live.astype(np.float64), for_attack.astype(np.float64)
 
 
-def _resembles(old: State, box: Tensor, look: Tensor, nose: Tensor, now_ms: Tensor) -> Tensor:
+def _resembles(old: State, box: Tensor, look: Tensor, now_ms: Tensor) -> Tensor:
     old_box = old.box.astype(np.float32)
     is_near = abs(box - old_box).max() < old_box[2] * 0.5
-    limit = looks.could_change_by(
-        (now_ms - old.usable_ms).astype(np.float32), (nose - old.nose.astype(np.float32)).norm()
-    )
+    limit = looks.could_change_by((now_ms - old.usable_ms).astype(np.float32))
+    limit *= where(old.challenge.settled_ms >= challenges.SETTLE_MS, 2.0, 1.0)  # it has been asked to move
     return is_near & (looks.difference(look, old.look.astype(np.float32)) <= limit)
 
 
@@ -208,7 +205,8 @@ def _challenge(
     plan: Plan,
     old: State,
     is_same_face: Tensor,
-    landmarks: Tensor,
+    frame: Sampler,
+    located: Located,
     judged: Judgement,
     now_ms: Tensor,
     span_ms: Tensor,
@@ -218,9 +216,11 @@ def _challenge(
         return idle
     # Another face starts again with the same actions, so that leaving the frame is no way to draw easier ones.
     so_far = select(is_same_face, old.challenge, zeros_like(old.challenge))
-    pose = gestures.pose(detector, landmarks).astype(np.float64)
+    pose = gestures.pose(detector, frame, located.face.landmarks).astype(np.float64)
     is_usable = judged.is_usable & is_finite(pose)
-    return branch(plan.count > 0, challenges.step(plan, so_far, pose, is_usable, now_ms, span_ms), idle)
+    return branch(
+        located.found & (plan.count > 0), challenges.step(plan, so_far, pose, is_usable, now_ms, span_ms), idle
+    )
 
 
 def _plan(inputs: Inputs) -> Plan:

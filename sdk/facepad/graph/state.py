@@ -27,8 +27,7 @@ class State(NamedTuple):
     points: Tensor
     confidence: Tensor
     look: Tensor
-    """Of the last usable frame in which the face was looked at closely. So is `nose`."""
-    nose: Tensor
+    """Of the last usable frame in which the face was looked at closely."""
     usable_ms: Tensor
     detected_ms: Tensor
     score: Tensor
@@ -41,7 +40,7 @@ class State(NamedTuple):
     challenge: Challenge
 
 
-_VECTORS = {"frame_size": (2,), "box": (4,), "points": (5, 2), "nose": (2,), "look": (LOOK_SIZE,)}
+_VECTORS = {"frame_size": (2,), "box": (4,), "points": (5, 2), "look": (LOOK_SIZE,)}
 _SHAPES = [_VECTORS.get(name, ()) for name in State._fields[:-1]]
 _SHAPES += [(POSE_SIZE,) if name == "pose_at_rest" else () for name in Challenge._fields]
 _SIZES = [math.prod(shape) for shape in _SHAPES]

@@ -30,14 +30,16 @@ class EstimatorClassifier(Classifier):
     def score(self, vector: Tensor) -> Tensor:
         from skl2onnx import to_onnx
         from sklearn.pipeline import Pipeline
+        from sklearn.svm import LinearSVC
 
         last = self.fitted[-1] if isinstance(self.fitted, Pipeline) else self.fitted
+        as_tensors = {} if isinstance(last, LinearSVC) else {"zipmap": False}  # its converter alone lacks the option
         with warnings.catch_warnings(action="ignore", category=FutureWarning):  # skl2onnx reads deprecated attributes
             model = to_onnx(
                 self.fitted,
                 np.zeros((1, *vector.shape), np.float32),
                 target_opset={"": OPSET, "ai.onnx.ml": 3},
-                options={id(last): {"zipmap": False}},
+                options={id(last): as_tensors},
             )
         label, live = (output.reshape(-1)[-1] for output in network(model, vector[None])[:2])
         # Converters disagree on the sign of a decision function, so the label gives it.

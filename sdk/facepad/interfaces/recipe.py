@@ -71,6 +71,10 @@ class Recipe:
         known = [part.name for part in dataclasses.fields(self)]
         if unknown := sorted(stages.keys() - known):
             raise InputError(f"The recipe {path} has the key {unknown[0]!r}; the keys are {', '.join(known)}.")
+        if len(stages) < len(table):
+            raise InputError(f"The recipe {path} gives one kind of stage twice; keep one key for each.")
+        if stages.get("features") == []:
+            raise InputError(f"The recipe {path} lists no feature; name at least one.")
         if not stages:
             raise InputError(f"The recipe {path} names no stage; the keys are {', '.join(known)}.")
         if not isinstance(stages.get("features", []), list):

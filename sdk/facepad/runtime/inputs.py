@@ -21,14 +21,18 @@ def settings(**values: float) -> Numbers:
     return slots
 
 
+def require_matcher(template_bytes: int) -> None:
+    if not template_bytes:
+        raise InputError("This model has no matcher; build one with `facepad build --matcher NAME`.")
+
+
 def template_rows(templates: Sequence[bytes] | None, template_bytes: int) -> Bytes:
     """The `templates` input."""
     if templates is None:
         return _DEFAULTS["templates"]
     if not templates:  # a failed look-up must not turn verification into a plain liveness check
         raise InputError("The list of templates is empty; enrol the person first, or give none for liveness alone.")
-    if not template_bytes:
-        raise InputError("This model has no matcher; build one with `facepad build --matcher NAME`.")
+    require_matcher(template_bytes)
     if any(len(template) != template_bytes for template in templates):
         raise InputError("A template was not made by this model's matcher; enrol the person again with this model.")
     return np.frombuffer(b"".join(templates), np.uint8).reshape(len(templates), template_bytes)

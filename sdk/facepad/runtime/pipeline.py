@@ -74,6 +74,8 @@ class Pipeline:
         """
         frame = as_frame(source)
         feed = inputs.frame_inputs(frame, points)
+        if enroll:
+            inputs.require_matcher(self.manifest.template_bytes)
         if enroll or ignore_quality:
             feed["settings"] = inputs.settings(enroll=enroll, ignore_quality=ignore_quality)
         if templates is not None:
@@ -96,6 +98,8 @@ class Pipeline:
         `strictness` 1 asks for twice the evidence, 2 for three times. With `enroll`, a live result has the best
         frame's template.
         """
+        if enroll:
+            inputs.require_matcher(self.manifest.template_bytes)
         templates = [template] if isinstance(template, bytes) else template
         rows = inputs.template_rows(templates, self.manifest.template_bytes)
         return Session(self.engine, session_settings(challenge, timeout_ms, strictness, enroll), rows)
