@@ -4,10 +4,13 @@ import android.Manifest;
 import android.app.Activity;
 import android.content.Intent;
 import android.content.pm.PackageManager;
+import android.content.res.Configuration;
 import android.net.Uri;
 import android.os.Bundle;
 import android.provider.Settings;
 import android.widget.ImageView;
+import android.widget.LinearLayout;
+import android.widget.LinearLayout.LayoutParams;
 import android.widget.TextView;
 import facepad.FacepadException;
 import facepad.Options;
@@ -37,6 +40,22 @@ public final class MainActivity extends Activity {
         onTap(R.id.verify, this::verify);
         onTap(R.id.forget, this::forget);
         onTap(R.id.self_test, () -> startActivity(new Intent(this, SelfTestActivity.class)));
+        arrange(getResources().getConfiguration());
+    }
+
+    /** The activity handles rotation itself, so that a check goes on through it. */
+    @Override
+    public void onConfigurationChanged(Configuration changed) {
+        super.onConfigurationChanged(changed);
+        arrange(changed);
+    }
+
+    private void arrange(Configuration screen) {
+        boolean isWide = screen.orientation == Configuration.ORIENTATION_LANDSCAPE;
+        ((LinearLayout) findViewById(R.id.screen)).setOrientation(isWide ? LinearLayout.HORIZONTAL : LinearLayout.VERTICAL);
+        findViewById(R.id.controls).setLayoutParams(isWide
+                ? new LayoutParams(LayoutParams.MATCH_PARENT, LayoutParams.MATCH_PARENT, 1)
+                : new LayoutParams(LayoutParams.MATCH_PARENT, LayoutParams.WRAP_CONTENT));
     }
 
     @Override

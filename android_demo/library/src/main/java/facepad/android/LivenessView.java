@@ -86,6 +86,7 @@ public final class LivenessView extends FrameLayout {
         if (current != null) current.check.pause();
         current = null;
         hasCamera = false;
+        overlay.clear();
         overlay.setClickable(false);
         setKeepScreenOn(false);
     }

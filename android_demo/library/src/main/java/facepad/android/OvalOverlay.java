@@ -39,6 +39,13 @@ final class OvalOverlay extends TextView {
         invalidate();
     }
 
+    void clear() {
+        setText(null);
+        shownText = 0;
+        progress = 0;
+        invalidate();
+    }
+
     @Override
     protected void onSizeChanged(int width, int height, int oldWidth, int oldHeight) {
         super.onSizeChanged(width, height, oldWidth, oldHeight);
