@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from facepad.errors import FacepadError
+from facepad.errors import FacepadError, ModelError
 from facepad.files import replacing
 from facepad.graph.join import build
 from facepad.runtime.engine import Engine
@@ -13,7 +13,10 @@ from facepad.runtime.manifest import CHECKSUM_LENGTH, checksum
 def _write(path: Path) -> None:
     model = build()
     with replacing(path.with_suffix(".ort")) as draft:
-        Engine(model.content, optimized_copy=draft)
+        try:
+            Engine(model.content, optimized_copy=draft)
+        except ModelError as error:  # the model itself has just been loaded
+            raise OSError("the disk may be full") from error
         copy = draft.read_bytes()
         draft.write_bytes(copy + checksum(copy + bytes(CHECKSUM_LENGTH)))
     model.save(path)

@@ -1,0 +1,34 @@
+"""The resident memory of a process that checks frames, on Linux: python benchmarks/memory.py."""
+
+import re
+from pathlib import Path
+
+import facepad
+from facepad.frames.samples import selfie
+
+FRAMES = 10_000
+
+
+def _status(name: str) -> float:
+    return int(re.findall(rf"{name}:\s*(\d+)", Path("/proc/self/status").read_text())[0]) * 1024 / 1e6
+
+
+def megabytes() -> tuple[float, float, float]:
+    """The peak on 1080p frames; then the size early and late in sessions whose frames keep changing size."""
+    pipeline, full_hd = facepad.Pipeline.load(), selfie(1920, 1080)
+    for _ in range(20):
+        pipeline.check(facepad.Frame.from_rgb(full_hd))
+    peak, sizes = _status("VmHWM"), []
+    rgb, session = selfie(640, 480), pipeline.session()
+    for index in range(FRAMES):
+        change = index // 20
+        frame = facepad.Frame.from_rgb(rgb[: 480 - change % 37, : 640 - change % 101])
+        if session.update(frame, index * 10).final:
+            session = pipeline.session()
+        if index in (FRAMES // 10, FRAMES - 1):
+            sizes.append(_status("VmRSS"))
+    return peak, sizes[0], sizes[1]
+
+
+if __name__ == "__main__":
+    print("Peak on 1080p frames {:.0f} MB; after 1,000 frames {:.1f} MB; after 10,000 {:.1f} MB".format(*megabytes()))
