@@ -65,7 +65,7 @@ class Relight3d(Matcher):
     template_bytes = TEMPLATE_BYTES
     shortlist_bytes = SHORTLIST_BYTES
     threshold = 0.1
-    stranger_similarity = 0.055
+    stranger_similarity = 0.06
 
     @cached_property
     def model(self) -> FaceModel:

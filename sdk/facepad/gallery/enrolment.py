@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from facepad.codes import Reason, Verdict
+from facepad.codes import Reason
 from facepad.errors import InputError
 from facepad.files import PathLike
 from facepad.frames.frame import Frame
@@ -17,7 +17,7 @@ from facepad.scans.landmarks import read_face_points
 Source = Frame | PathLike
 
 # A turned head is welcome, and so is a passport photo, which is no live face.
-_UNFIT = {
+UNFIT = {
     Reason.NO_FACE: "shows no face",
     Reason.SEVERAL_FACES: "shows more than one face; crop it to one",
     Reason.TOO_FAR: "shows too small a face; use a closer photo",
@@ -60,8 +60,8 @@ def capture(
         raise InputError(f"{label} is a video; enrol from photos or a scan.")
     frame, points = as_frame(source), landmarks and read_face_points(landmarks, 2)
     result = pipeline.check(frame, points=points, enroll=True, ignore_quality=ignore_quality)
-    if result.template is None or (result.verdict is Verdict.UNDECIDED and result.reason in _UNFIT):
-        raise InputError(f"{label} {_UNFIT.get(result.reason, _UNFIT[Reason.NO_FACE])}.")
+    if result.template is None or result.reason in UNFIT:
+        raise InputError(f"{label} {UNFIT.get(result.reason, UNFIT[Reason.NO_FACE])}.")
     return Capture(label, frame, points, result.template)
 
 

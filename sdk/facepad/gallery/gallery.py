@@ -14,7 +14,7 @@ from facepad.errors import InputError
 from facepad.files import PathLike
 from facepad.frames.videos import is_video
 from facepad.gallery import search
-from facepad.gallery.enrolment import Source, capture, matcher_of, require_one_person
+from facepad.gallery.enrolment import UNFIT, Source, capture, matcher_of, require_one_person
 from facepad.gallery.store import MAX_TEMPLATES_A_PERSON, Person, clean_name, transaction
 from facepad.runtime.inputs import template_rows
 from facepad.runtime.pipeline import Pipeline, as_frame
@@ -45,7 +45,7 @@ class Candidate(NamedTuple):
 @dataclass(frozen=True)
 class Identification:
     match: str | None
-    """The best candidate, if above the threshold. It does not say that the face is live: `result` does."""
+    """The best candidate, if above the threshold in a picture fit to enrol. Only `result` says if it is live."""
     candidates: tuple[Candidate, ...]
     """The most similar first."""
     threshold: float
@@ -172,7 +172,8 @@ class Gallery:
                     best[name] = max(score, best.get(name, score))
         candidates = tuple(Candidate(name, best[name]) for name in sorted(best, key=lambda name: -best[name])[:top])
         threshold = search.threshold_among(count, matcher)
-        match = candidates[0].name if candidates and candidates[0].score > threshold else None
+        is_sure = candidates and candidates[0].score > threshold and result.reason not in UNFIT
+        match = candidates[0].name if is_sure else None
         return Identification(match, candidates, threshold, dataclasses.replace(result, template=None))
 
 

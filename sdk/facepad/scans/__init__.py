@@ -4,7 +4,7 @@ from pathlib import Path
 
 from facepad.files import PathLike
 
-SCAN_SUFFIXES = frozenset({".obj", ".ply", ".gltf", ".glb", ".wrl", ".vrml", ".stl", ".off"})
+SCAN_SUFFIXES = frozenset({".obj", ".ply", ".gltf", ".glb", ".wrl", ".vrml", ".stl"})
 
 
 def is_scan(path: PathLike) -> bool:

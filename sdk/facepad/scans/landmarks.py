@@ -54,7 +54,7 @@ def _read(path: PathLike, axes: str) -> Points:
         return keyword(cells[0]) in TYPICAL
 
     def is_plain(cells: Sequence[str]) -> bool:
-        return all(is_number(cell) or cell.lower() == "nan" for cell in cells)
+        return all(is_number(cell) or cell.lower() == "nan" for cell in cells[: len(axes)])
 
     try:
         rows = read_table(path, ["name", *axes], {"landmark": "name", "label": "name"}, is_named)

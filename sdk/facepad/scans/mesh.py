@@ -88,7 +88,7 @@ class Mesh:
 
     def _rays(self, origins: Numbers, directions: Numbers) -> Any:
         rays = np.concatenate(np.broadcast_arrays((origins - self.center) / self.radius, directions), -1)
-        return self._tensor(np.ascontiguousarray(np.nan_to_num(rays, nan=9).clip(-1e6, 1e6), np.float32))
+        return self._tensor(np.ascontiguousarray(np.fmax(np.fmin(rays, 1e6), -1e6), np.float32))
 
 
 def _colors(part: Part, triangles: NDArray[np.uint32], places: Numbers) -> Numbers:

@@ -1,5 +1,6 @@
 """Reads a scan's file, and finds its texture."""
 
+import io
 import os
 import re
 from pathlib import Path, PureWindowsPath
@@ -30,8 +31,8 @@ def read_meshes(path: Path, texture: PathLike | None = None) -> list[Mesh]:
             pass
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    found = read_vrml(path) if path.suffix.lower() in (".wrl", ".vrml") else _read_with_open3d(path)
-    found = [(part, name) for part, name in found if len(part.triangles)]
+    readers = {".wrl": read_vrml, ".vrml": read_vrml, ".ply": _read_ply}
+    found = [(part, name) for part, name in readers.get(path.suffix.lower(), _read)(path) if len(part.triangles)]
     if not found:
         raise InputError(f"{path} has no triangles: it is empty, damaged or a point cloud; export it as a mesh.")
     if not all(_is_sound(part) for part, _ in found):
@@ -49,7 +50,22 @@ def read_meshes(path: Path, texture: PathLike | None = None) -> list[Mesh]:
     return [Mesh([part._replace(texture=way_up) for part in parts]) for way_up in (pixels, pixels[::-1].copy())]
 
 
-def _read_with_open3d(path: Path) -> list[tuple[Part, str | None]]:
+def _read_ply(path: Path) -> list[tuple[Part, str | None]]:
+    """Open3D drops a PLY file's texture coordinates."""
+    trimesh = import_extra("trimesh")
+    try:
+        with np.errstate(all="ignore"):  # given no path, it loads no texture itself
+            mesh = trimesh.load_mesh(io.BytesIO(path.read_bytes()), "ply", process=False)
+        part = Part(np.array(mesh.vertices), np.array(mesh.faces))
+        if mesh.visual.kind == "texture":
+            return [(part._replace(uvs=mesh.visual.uv[part.triangles]), next(iter(_texture_names(path)), None))]
+        colors = mesh.visual.vertex_colors[part.triangles, :3] * 1.0 if mesh.visual.kind else None
+    except Exception:  # it raises many types on a damaged file
+        return []
+    return [(part._replace(colors=colors), None)]
+
+
+def _read(path: Path) -> list[tuple[Part, str | None]]:
     """Each part, and the name of its texture if Open3D could not load that."""
     open3d = import_extra("open3d")
     try:

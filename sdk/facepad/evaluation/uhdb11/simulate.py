@@ -11,8 +11,7 @@ from scipy.spatial.transform import Rotation
 from facepad.errors import InputError
 from facepad.evaluation.metrics import Numbers
 from facepad.evaluation.uhdb11.manifest import FILE_COLUMNS, Key
-from facepad.files import PathLike, replacing, write_atomically
-from facepad.frames.frame import Bytes
+from facepad.files import PathLike
 from facepad.runtime.pipeline import Pipeline
 from facepad.scans.heads import Head, drawn_head, head_from_photo
 from facepad.scans.landmarks import TYPICAL
@@ -41,13 +40,15 @@ def simulate_uhdb11(folder: PathLike, subjects: int | Sequence[PathLike] = 23, s
         model = Pipeline.load()
         heads = [head_from_photo(model, Path(photo)) for photo in subjects]
     rows = [row for number, head in enumerate(heads, 1) for row in _write_subject(root, f"s{number:02}", head, rng)]
+    # Last, so that a set which was cut short is no set.
     write_table(root / "manifest.csv", [*Key._fields, *FILE_COLUMNS, "simulated"], rows)
     return root / "manifest.csv"
 
 
 def _write_subject(root: Path, subject: str, head: Head, rng: np.random.Generator) -> list[list[object]]:
     sitter, mesh, mesh_landmarks = Sitter(head), f"{subject}/scan.obj", f"{subject}/scan.csv"
-    write_atomically(root / mesh, sitter.obj)
+    (root / subject).mkdir(parents=True)
+    (root / mesh).write_text(sitter.obj)
     _write_landmarks(root / mesh_landmarks, on_scan(sitter.landmarks))
     rows: list[list[object]] = []
     for (light, (left, up)), (pose, (yaw, roll)) in itertools.product(enumerate(_LAMPS, 1), enumerate(_POSES, 1)):
@@ -56,8 +57,8 @@ def _write_subject(root: Path, subject: str, head: Head, rng: np.random.Generato
         texture = sitter.lit(rotation, lamp)
         photo, landmarks = sitter.photograph(rotation, texture)
         stem = f"{subject}/light{light}_pose{pose:02}"
-        _write_picture(root / f"{stem}.jpg", simulate_camera(photo, rng))
-        _write_picture(root / f"{stem}_texture.jpg", texture)
+        Image.fromarray(simulate_camera(photo, rng)).save(root / f"{stem}.jpg", quality=95)
+        Image.fromarray(texture).save(root / f"{stem}_texture.jpg", quality=95)
         _write_landmarks(root / f"{stem}.csv", landmarks)
         rows.append(
             [subject, light, pose, f"{stem}.jpg", mesh, f"{stem}_texture.jpg", f"{stem}.csv", mesh_landmarks, "yes"]
@@ -65,15 +66,8 @@ def _write_subject(root: Path, subject: str, head: Head, rng: np.random.Generato
     return rows
 
 
-def _write_picture(path: Path, rgb: Bytes) -> None:
-    with replacing(path) as draft:
-        Image.fromarray(rgb).save(draft, quality=95)
-
-
 def _write_landmarks(path: Path, points: Numbers) -> None:
-    rows = [
-        [name, *point.round(2).tolist()]
-        for name, point in zip(TYPICAL, points, strict=True)
-        if np.isfinite(point).all()
+    lines = [
+        f"{name},{','.join(f'{value:.2f}' for value in point)}" for name, point in zip(TYPICAL, points, strict=True)
     ]
-    write_table(path, ["name", *"xyz"[: points.shape[1]]], rows)
+    path.write_text("\n".join([",".join(["name", *"xyz"[: points.shape[1]]]), *lines, ""]))

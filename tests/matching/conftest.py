@@ -1,0 +1,55 @@
+import io
+import json
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from typing import NamedTuple
+from unittest import mock
+
+import numpy as np
+import pytest
+
+import facepad
+from facepad.cli import main
+
+
+class Done(NamedTuple):
+    stdout: str
+    stderr: str
+
+    def lines(self):
+        return [json.loads(line) for line in self.stdout.splitlines()]
+
+
+@pytest.fixture(scope="session")
+def run():
+    """Runs a command in this process, which saves starting Python and loading Open3D each time."""
+
+    def run(*arguments, status=0):
+        stdout, stderr = io.StringIO(), io.StringIO()
+        argv = mock.patch.object(sys, "argv", ["facepad", *map(str, arguments)])
+        with argv, redirect_stdout(stdout), redirect_stderr(stderr), pytest.raises(SystemExit) as ended:
+            main()
+        assert (ended.value.code or 0) == status, stdout.getvalue() + stderr.getvalue()
+        return Done(stdout.getvalue(), stderr.getvalue())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def london(shared):
+    """The people whom the matcher was not tuned on."""
+    from recipes.relight3d.photos import split_london
+
+    return split_london(shared / "data" / "london")[1]
+
+
+@pytest.fixture
+def gallery(tmp_path, pipeline):
+    return facepad.Gallery(tmp_path / "people.db", pipeline)
+
+
+@pytest.fixture
+def noise(pipeline):
+    """Makes templates of nobody."""
+    rng = np.random.default_rng(0)
+    return lambda: rng.bytes(pipeline.manifest.template_bytes)

@@ -1,0 +1,214 @@
+"""Enrolling, verifying and identifying, on people whom the matcher was not tuned on."""
+
+import subprocess
+import sys
+
+import av
+import cv2
+import matching_sface
+import numpy as np
+import pytest
+from PIL import Image
+from skimage.transform import SimilarityTransform
+
+import facepad
+from facepad.errors import InputError
+from facepad.frames.pictures import read_rgb
+from facepad.gallery import search
+from facepad.graph.model_file import with_thresholds
+from facepad.plugin import Thresholds, compile_function
+from facepad.runtime.engine import Engine
+from facepad_plugins import sface
+from facepad_plugins.relight3d import gradients
+from facepad_plugins.relight3d.algebra import least_squares
+
+
+def side_by_side(path, *photos):
+    Image.fromarray(np.hstack([read_rgb(photo)[0][:, 100:-100] for photo in photos])).save(path)
+    return path
+
+
+def test_commands(run, london, tmp_path):
+    ada, bo, stranger = london[:3]
+    gallery = ["--gallery", tmp_path / "people.db"]
+    assert run("enroll", "Ada", *ada.glob("neutral_*"), *gallery, "--json").lines() == [
+        {"name": "Ada", "added": 3, "templates": 3}
+    ]
+    run("enroll", "Bo", bo / "neutral_front.jpg", *gallery)
+    assert [(line["name"], line["templates"]) for line in run("gallery", "list", *gallery, "--json").lines()] == [
+        ("Ada", 3),
+        ("Bo", 1),
+    ]
+
+    drawing = tmp_path / "compared.png"
+    [line] = run("verify", "Ada", ada / "smiling_front.jpg", *gallery, "--json", "--draw", drawing).lines()
+    assert line["accepted"] and line["verdict"] == "live" and line["similarity"] > line["threshold"]
+    assert np.asarray(Image.open(drawing))[:240, -720:-480].std() > 20
+    assert "rejected (no_match)" in run("verify", "Bo", ada / "smiling_front.jpg", *gallery, status=1).stdout
+    assert "'Cy' is not in the gallery" in run("verify", "Cy", ada / "smiling_front.jpg", *gallery, status=1).stderr
+
+    Image.new("RGB", (200, 200), "teal").save(wall := tmp_path / "wall.png")
+    probes = [bo / "smiling_front.jpg", stranger / "smiling_front.jpg", wall, tmp_path / "missing.jpg"]
+    known, unknown, faceless, missing = run("identify", *probes, *gallery, "--top", 2, "--json", status=1).lines()
+    assert known["path"] == str(probes[0]) and known["match"] == "Bo"
+    assert [candidate["name"] for candidate in known["candidates"]] == ["Bo", "Ada"]
+    assert unknown["match"] is None and unknown["candidates"][0]["score"] >= unknown["candidates"][1]["score"]
+    assert (faceless["match"], faceless["candidates"], faceless["reason"]) == (None, [], "no_face")
+    assert "missing.jpg" in missing["error"]
+
+    run("gallery", "remove", "Bo", *gallery)
+    assert run("identify", probes[0], *gallery, "--json").lines()[0]["match"] is None
+    assert "There is no gallery" in run("gallery", "list", "--gallery", tmp_path / "typo.db", status=1).stderr
+    assert not (tmp_path / "typo.db").exists()
+
+
+def test_photos_need_neither_plugins_nor_open3d(pipeline, portrait, tmp_path):
+    pipeline.save(tmp_path / "model.onnx")
+    Image.fromarray(portrait).save(tmp_path / "me.png")
+    script = """
+import sys
+sys.modules.update(facepad_plugins=None, open3d=None, spox=None, onnx=None)
+import facepad
+gallery = facepad.Gallery("people.db", facepad.Pipeline.load("model.onnx"))
+gallery.enroll("me", "me.png")
+assert gallery.identify("me.png").match == "me" and gallery.verify("me", "me.png").similarity > 0.5
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+
+
+def test_an_unfit_enrolment_adds_nothing(gallery, london, tmp_path):
+    ada, bo = (person / "neutral_front.jpg" for person in london[:2])
+    Image.new("RGB", (200, 200), "teal").save(tmp_path / "wall.png")
+    Image.fromarray(read_rgb(ada)[0] // 5).save(tmp_path / "dark.png")
+    for other, cause in [
+        (bo, "does not seem to show the same person"),
+        (tmp_path / "wall.png", "shows no face"),
+        (tmp_path / "dark.png", "too dark"),
+        (side_by_side(tmp_path / "both.png", ada, bo), "more than one face"),
+        (tmp_path / "clip.mp4", "is a video"),
+        (tmp_path / "missing.jpg", "Cannot read"),
+    ]:
+        with pytest.raises(InputError, match=f"{cause}") as refused:
+            gallery.enroll("ada", ada, other)
+        assert other.name in str(refused.value) and not gallery.path.exists()
+    gallery.enroll("ada", ada)
+    with pytest.raises(InputError, match="enrolled as 'ada'"):
+        gallery.enroll("ada", bo)
+    gallery.enroll("ada", bo, force=True)
+    assert len(gallery.templates("ada")) == 2
+
+
+def test_a_face_must_be_both_live_and_matching(gallery, london, samples, tmp_path):
+    printed = samples / "print" / "minivision_F1.jpg"
+    gallery.enroll("printed", printed)
+    checked = gallery.verify("printed", printed)
+    assert checked.similarity > checked.threshold and checked.result.verdict != "live" and not checked
+
+    ada, stranger = (person / "neutral_front.jpg" for person in london[:2])
+    gallery.enroll("ada", ada)
+    both = side_by_side(tmp_path / "both.png", ada, stranger)
+    assert gallery.verify("ada", both).result.reason == "several_faces" and gallery.identify(both).match is None
+    held_up = read_rgb(stranger)[0].copy()
+    held_up[:240, :240] = cv2.resize(read_rgb(ada)[0], (240, 240), interpolation=cv2.INTER_AREA)
+    assert not gallery.verify("ada", facepad.Frame.from_rgb(held_up))
+
+
+def test_a_video_is_verified_in_a_session(gallery, london, tmp_path):
+    for person in london[:2]:
+        gallery.enroll(person.name, person / "neutral_front.jpg")
+    with av.open(tmp_path / "clip.mp4", "w") as file:
+        stream = file.add_stream("mpeg4", 10, width=810, height=810, bit_rate=4_000_000)
+        for _ in range(30):
+            file.mux(stream.encode(av.VideoFrame.from_ndarray(read_rgb(london[0] / "smiling_front.jpg")[0], "rgb24")))
+        file.mux(stream.encode())
+    assert gallery.verify(london[0].name, tmp_path / "clip.mp4")
+    assert gallery.verify(london[1].name, tmp_path / "clip.mp4").result.verdict == "undecided"
+
+
+def test_other_liveness_stages_and_thresholds_keep_a_gallery_valid(gallery, london):
+    gallery.enroll("ada", london[0] / "neutral_front.jpg")
+    recalibrated = with_thresholds(gallery.pipeline.content, Thresholds(0.7, 0.1, "test"), (0.15, "test"))
+    for model in (facepad.Pipeline(recalibrated), facepad.build(features=["minifasnet"])):
+        assert facepad.Gallery(gallery.path, model).identify(london[0] / "smiling_front.jpg").match == "ada"
+
+
+def test_a_shortlist_finds_one_person_among_thousands(gallery, london, noise):
+    for number in range(20):
+        gallery.add(f"nobody {number}", [noise() for _ in range(100)])
+    gallery.enroll("ada", london[0] / "neutral_front.jpg")
+    found = gallery.identify(london[0] / "smiling_front.jpg", top=3)
+    assert (found.match, len(found.candidates)) == ("ada", 3)
+    assert found.threshold > gallery.verify("ada", london[0] / "smiling_front.jpg").threshold
+
+
+@pytest.mark.parametrize("count", [1, 10, 300])
+def test_the_threshold_allows_for_the_gallerys_size(count):
+    matcher = {"threshold": 0.2 + 0.05 * 3.0902, "stranger_similarity": 0.2}
+    best = np.random.default_rng(0).normal(0.2, 0.05, (40_000, count)).max(1)
+    assert 0.0005 < np.mean(best > search.threshold_among(count, matcher)) < 0.0015
+
+
+def test_blank_and_random_templates_match_nobody(pipeline, portrait, noise):
+    size = pipeline.manifest.template_bytes
+    real = pipeline.check(facepad.Frame.from_rgb(portrait), enroll=True).template
+    odd = [bytes([value]) * size for value in (0, 1, 128, 255)] + [noise() for _ in range(20)]
+    odd += [real[:4000] + bytes([value]) * (size - 4000) for value in (128, 255)]
+    similarities = pipeline.check(facepad.Frame.from_rgb(portrait), templates=odd).similarities
+    assert size <= 64 * 1024 and max(similarities) < pipeline.manifest.matcher["threshold"]
+
+
+def test_accuracy_across_pose_and_expression(run, london, tmp_path):
+    """A part of benchmarks/matching_accuracy.py."""
+    people = london[:12]
+    for name, photos in {"gallery": ["neutral_front"], "probes": ["smiling_front", "neutral_left_3quarter"]}.items():
+        rows = [f"{person.name},{person / photo}.jpg" for person in people for photo in photos]
+        (tmp_path / f"{name}.csv").write_text("\n".join(["subject,path", *rows]))
+    [report] = run("evaluate", "matching", tmp_path / "gallery.csv", tmp_path / "probes.csv", "--json").lines()
+    figures = report["experiments"]["all"]
+    assert figures["rank_1"] >= 0.95 and figures["vr_at_0.001"] >= 0.85 and figures["far_at_threshold"] == 0
+
+
+def test_calibrate_sets_the_matchers_threshold(run, pipeline, london, tmp_path):
+    for person in london[:6]:
+        (tmp_path / "people" / person.name).mkdir(parents=True)
+        for photo in person.glob("*_front.jpg"):
+            (tmp_path / "people" / person.name / photo.name).symlink_to(photo)
+    done = run("calibrate", tmp_path / "people", "--far", 0.01, "-o", tmp_path / "model.onnx", "--json")
+    assert "Too few people" in done.stderr and done.lines()[0]["verified"] == 1
+    model = facepad.Pipeline.load(tmp_path / "model.onnx")
+    before, after = pipeline.manifest, model.manifest
+    assert after.matcher["id"] == before.matcher["id"] and after.thresholds == before.thresholds
+    assert after.matcher["threshold"] != before.matcher["threshold"]
+    templates = [model.check(person / "neutral_front.jpg", enroll=True).template for person in london[:6]]
+    similarities = np.array(model.check(london[0] / "smiling_front.jpg", templates=templates).similarities)
+    assert (similarities > after.matcher["threshold"]).tolist() == [True] + [False] * 5
+
+
+def test_least_squares_agrees_with_numpy():
+    basis, targets = np.random.default_rng(0).normal(size=(2, 4, 50)).astype(np.float32)
+    solve = compile_function(lambda basis, targets: least_squares(basis, targets, 7), basis, targets)
+    assert solve(basis, targets) == pytest.approx(np.linalg.lstsq(basis.T, targets.T)[0].T, abs=1e-4)
+    assert not solve(basis * 0, targets).any()
+
+
+def test_agreement_finds_a_shifted_texture():
+    field, seen = np.random.default_rng(0).normal(size=(4, 96, 96)).astype(np.float32), np.ones((48, 48), np.float32)
+    agreement = compile_function(gradients.agreement, field, seen, field, seen)
+    same, near, far = (agreement(np.roll(field, s, (1, 2)), seen, field, seen).mean() for s in (0, (2, -1), (5, 0)))
+    assert same == pytest.approx((field**2).sum(0).mean(), rel=0.01) and near > 0.9 * same and far < 0.1 * same
+
+
+def test_sface_agrees_with_the_published_network(london, tmp_path):
+    model = facepad.build(matcher="sface-unpacked", registry=matching_sface.registry())
+    photo = london[0] / "neutral_left_3quarter.jpg"
+    result = model.check(photo, enroll=True)
+    aligning = SimilarityTransform.from_estimate(np.array(result.face.points) - 0.5, sface._POINTS)
+    crop = cv2.warpAffine(cv2.GaussianBlur(read_rgb(photo)[0], (0, 0), 0.8), aligning.params[:2], (112, 112))
+    published = Engine(matching_sface.published().SerializeToString())
+    [theirs] = published.run({"data": crop.transpose(2, 0, 1)[None].astype(np.float32)})["fc1"]
+    ours = np.frombuffer(result.template, np.uint8) - 128.0
+    assert ours @ theirs / np.linalg.norm(ours) / np.linalg.norm(theirs) > 0.98
+
+    gallery = facepad.Gallery(tmp_path / "people.db", model)
+    gallery.enroll("ada", london[0] / "neutral_front.jpg")
+    assert [gallery.identify(person / photo.name).match for person in london[:2]] == ["ada", None]
