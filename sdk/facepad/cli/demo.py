@@ -10,6 +10,7 @@ from PIL import Image, ImageOps
 import facepad
 from facepad.cli.drawing import marked, save
 from facepad.cli.output import say
+from facepad.codes import Reason
 from facepad.errors import FacepadError
 from facepad.frames.frame import Bytes, Frame
 from facepad.frames.samples import portrait
@@ -21,6 +22,7 @@ from facepad.training.runner import Runner
 
 _SIZE = (512, 600)
 _TRAINING_PICTURES = 20
+_JUDGED = Reason.LOOKS_LIVE, Reason.LOOKS_LIKE_ATTACK, Reason.UNCERTAIN
 
 
 def run(
@@ -32,9 +34,7 @@ def run(
     if face is None:
         raise FacepadError("The built-in model finds no face in the demo's portrait; install facepad again.")
     x, y, width, height = face.box
-    rng = np.random.default_rng(1)
-    replay = held_up(live, (x, y, width, height), "replay", room(_SIZE, rng), (181, 200, 150, 150), rng)
-    pictures = {"portrait": live, "simulated replay": replay}
+    pictures = {"portrait": live, "simulated replay": _replay(built_in, live, (x, y, width, height))}
 
     print("Training colour LBP on simulated captures of that one portrait...", file=sys.stderr)
     trained = _train_color_lbp(live, (x, y, width, height))
@@ -54,6 +54,16 @@ def run(
         f"Wrote {folder / 'results.png'}, the two pictures, and {folder / 'color-lbp.onnx'}, a toy that knows one face."
     )
     say("Next: facepad check YOUR_PHOTO.jpg")
+
+
+def _replay(pipeline: facepad.Pipeline, live: Bytes, box: Box) -> Bytes:
+    """The first that is clear enough to be judged, whatever the verdict."""
+    rng = np.random.default_rng(1)
+    for _ in range(20):
+        replay = held_up(live, box, "replay", room(_SIZE, rng), (181, 200, 150, 150), rng)
+        if pipeline.check(Frame.from_rgb(replay)).reason in _JUDGED:
+            break
+    return replay
 
 
 def _train_color_lbp(live: Bytes, box: Box) -> facepad.Pipeline:

@@ -55,6 +55,8 @@ def _build(path: Path) -> None:
         with FileLock(path.with_name("build.lock")):
             if path.exists():
                 return
+            for draft in path.parent.glob(".*.draft.*"):  # of a build that was killed
+                draft.unlink(missing_ok=True)
             # In a process of its own, so that the builder's libraries do not stay in the app's memory.
             built = subprocess.run([sys.executable, "-P", "-m", "facepad.graph.default", path], stdout=subprocess.PIPE)
             if built.returncode:
