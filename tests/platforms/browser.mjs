@@ -13,6 +13,17 @@ const seen = { values: [], requests: [], errors: [] };
 page.setDefaultTimeout(120_000);
 page.on("request", (request) => seen.requests.push(request.url()));
 page.on("pageerror", (error) => seen.errors.push(error.message));
+
+/** The main thread's own time, which a busy machine does not inflate. */
+async function cpuMsOf(expression) {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+  const used = async () => (await devtools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ThreadTime").value;
+  const before = await used();
+  await page.evaluate(expression);
+  return ((await used()) - before) * 1000;
+}
+
 try {
   await page.goto(url);
   for (const step of steps) {
@@ -20,6 +31,7 @@ try {
     if (step.wait) await page.waitForSelector(step.wait);
     if (step.screenshot) await page.screenshot({ path: step.screenshot });
     if (step.text) seen.values.push(await page.textContent(step.text));
+    if (step.cpuMsOf) seen.values.push(await cpuMsOf(step.cpuMsOf));
     if (step.script) seen.values.push(await page.evaluate(`(async () => { ${step.script} })()`));
   }
 } finally {

@@ -33,7 +33,7 @@ def serving(folder):
 
 
 def browse(folder, page, *steps, clip=None, allow_camera=True):
-    """The values of the steps that have a `text` or a `script`. browser.mjs has the kinds of step."""
+    """The values of the steps that have a `text`, a `script` or a `cpuMsOf`. browser.mjs has the kinds of step."""
     need_browser()
     with serving(folder) as site:
         plan = {"executablePath": shutil.which("chromium"), "url": site + page, "steps": steps}
@@ -44,9 +44,9 @@ def browse(folder, page, *steps, clip=None, allow_camera=True):
     return seen["values"]
 
 
-def in_page(folder, *scripts):
+def in_page(folder, *scripts, steps=()):
     """Each is the body of an async function, which has the folder's modules and its loaded `pipeline`."""
     loading = """
         for (const name of ["facepad", "camera", "self-test"]) Object.assign(window, await import(`./${name}.mjs`));
         window.pipeline = await Pipeline.load();"""
-    return browse(folder, "NOTICE.txt", *({"script": script} for script in (loading, *scripts)))[1:]
+    return browse(folder, "NOTICE.txt", *({"script": script} for script in (loading, *scripts)), *steps)[1:]

@@ -11,6 +11,7 @@ from facepad.graph.compose import all_nodes
 from facepad_export.folder import export_folder
 from facepad_export.self_test import portrait
 from facepad_export.targets import Target
+from facepad_export.web_files import _download
 from harness import manual
 from platforms.material import altered, flipped
 
@@ -123,3 +124,12 @@ def test_a_damaged_model_is_named(cli, pipeline, tmp_path):
     (tmp_path / "bad.onnx").write_bytes(flipped(pipeline.content))
     said = cli("export", "--target", "onnx", "--model", tmp_path / "bad.onnx", "-o", tmp_path / "out", status=1).stderr
     assert "bad.onnx: it is damaged" in said
+
+
+def test_the_web_target_without_npm_says_what_to_install(pipeline, monkeypatch, tmp_path):
+    monkeypatch.setenv("FACEPAD_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    _download.cache_clear()
+    with pytest.raises(FacepadError, match=r"install Node\.js"):
+        export_folder(pipeline, Target.WEB, tmp_path / "out")
+    assert not (tmp_path / "out").exists()

@@ -54,6 +54,25 @@ def test_the_manuals_script_verifies(site, clips):
     assert browse(site, "demo.html", IDLE, {"script": f"{script}return isLive"}, clip=clips / "live.y4m") == [True]
 
 
+def test_a_cameras_own_planes_give_what_a_canvas_gives(site, clips):
+    script = """
+        const { Pipeline } = await import("./facepad.mjs"), { Grabber } = await import("./grabber.mjs");
+        const video = document.querySelector("video"), pipeline = await Pipeline.load();
+        video.srcObject = await navigator.mediaDevices.getUserMedia({ video: true });
+        await video.play();
+        video.pause();
+        const canvas = new OffscreenCanvas(video.videoWidth, video.videoHeight);
+        canvas.getContext("2d").drawImage(video, 0, 0);
+        const sources = [video, canvas, await createImageBitmap(canvas)];
+        const colors = await Promise.all(sources.map(async (source) => (await new Grabber().grab(source)()).layout[4]));
+        return [colors, await Promise.all(sources.map((source) => pipeline.check(source)))];"""
+    [(colors, results)] = browse(site, "demo.html", IDLE, {"script": script}, clip=clips / "live.y4m")
+    assert [color > 0 for color in colors] == [True, False, False]
+    for result in results:  # the browser's conversion to RGB rounds, and blends the chroma
+        assert result["score"] == pytest.approx(results[1]["score"], abs=0.02)
+        assert result["face"]["box"] == pytest.approx(results[1]["face"]["box"], abs=2)
+
+
 def test_a_denied_camera_is_named_and_the_self_test_still_runs(site, clips, tmp_path):
     steps = *tap("check"), *tap("test"), {"text": "#details", "screenshot": tmp_path / "self-test.png"}
     denied, tested, report = browse(site, "demo.html", *steps, clip=clips / "live.y4m", allow_camera=False)

@@ -1,6 +1,7 @@
 // Runs a facepad model file on ONNX Runtime Web. Every decision is in that file; docs/web.md describes this host.
 
 import { FacepadError, Frame, require } from "./frame.mjs";
+import { Grabber } from "./grabber.mjs";
 import * as ort from "./ort.wasm.bundle.min.mjs";
 
 export { FacepadError, Frame };
@@ -14,6 +15,7 @@ ort.env.wasm.numThreads = 1;
 
 export class Pipeline {
   #model;
+  #grabber = new Grabber();
   #running = Promise.resolve();
 
   /** From the address of an exported folder; by default the one that holds this module. */
@@ -54,7 +56,7 @@ export class Pipeline {
   /** Judge one picture. With `templates` it is live only if it also matches; `enroll` asks for its template. */
   async check(source, options = {}) {
     const { enroll, templates } = known(options, ["enroll", "templates"]);
-    return (await this.run(Frame.from(source), this.request({ enroll }, templates))).result;
+    return (await this.run(source, this.request({ enroll }, templates))).result;
   }
 
   /** Start one attempt on a camera's frames. */
@@ -107,13 +109,16 @@ export class Pipeline {
   }
 
   /** One run of the model. Runs take turns, as the runtime allows one at a time. */
-  async run(frame, request, timestampMs = 0, state = new Float64Array(0)) {
+  async run(source, request, timestampMs = 0, state = new Float64Array(0)) {
     const model = this.#model;
     require(model, "The pipeline has been closed; load it again.", "closed");
-    const [plane0, plane1, plane2] = frame.planes.map((plane) => new ort.Tensor(plane));
-    const layout = new ort.Tensor(Int32Array.from(frame.layout));
+    const readFrame = this.#grabber.grab(source);
     const time = { timestamp_ms: new ort.Tensor(Float64Array.of(timestampMs)), state: new ort.Tensor(state) };
-    const running = this.#running.then(() => model.run({ plane0, plane1, plane2, layout, ...time, ...request }));
+    const running = this.#running.then(async () => {
+      const { planes, layout } = await readFrame();
+      const [plane0, plane1, plane2] = planes.map((plane) => new ort.Tensor(plane));
+      return model.run({ plane0, plane1, plane2, layout: new ort.Tensor(Int32Array.from(layout)), ...time, ...request });
+    });
     this.#running = running.catch(() => {});
     const outputs = await running.catch((error) => {
       throw new FacepadError("model", `The model failed to run: ${error.message}`, error);
@@ -144,7 +149,7 @@ export class Session {
     require(!this.#isBusy, "A session takes one frame at a time; await each update.");
     this.#isBusy = true;
     try {
-      const { result, state } = await this.#pipeline.run(Frame.from(source), this.#request, timestampMs, this.#state);
+      const { result, state } = await this.#pipeline.run(source, this.#request, timestampMs, this.#state);
       if (this.result.final) return this.result;
       this.#state = result.final ? undefined : state;
       if (result.isBestFrame) this.#bestTemplate = result.template;

@@ -14,7 +14,6 @@ export function require(condition, message, kind = "input") {
 }
 
 const MAX_SIDE = 32768;
-let canvas;
 
 export class Frame {
   /** `planes` are three Uint8Arrays, and `layout` is the model file's twelve numbers. */
@@ -44,19 +43,5 @@ export class Frame {
     const bytes = new Uint8Array(data.buffer, data.byteOffset, data.length);
     const strides = [4 * width, 4, 4 * width, 4];
     return new Frame([bytes, bytes, bytes], [width, height, rotation, Number(mirrored), 0, ...strides, 0, 1, 2]);
-  }
-
-  /** What a video, a picture, a bitmap or a canvas shows now. A style that mirrors it has no effect. */
-  static from(source) {
-    if (source instanceof Frame) return source;
-    if (source?.data) return Frame.fromRgba(source);
-    const width = source?.videoWidth ?? source?.naturalWidth ?? source?.width;
-    const height = source?.videoHeight ?? source?.naturalHeight ?? source?.height;
-    require(width > 0 && height > 0, "There is no picture yet; give a video that is playing, or a picture that has loaded.");
-    if (canvas?.width !== width || canvas?.height !== height) canvas = new OffscreenCanvas(width, height);
-    const context = canvas.getContext("2d", { willReadFrequently: true });
-    context.globalCompositeOperation = "copy"; // the last picture must not show through a transparent one
-    context.drawImage(source, 0, 0);
-    return Frame.fromRgba(context.getImageData(0, 0, width, height));
   }
 }

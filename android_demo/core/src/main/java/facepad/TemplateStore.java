@@ -29,10 +29,10 @@ public final class TemplateStore {
             Cipher cipher = Cipher.getInstance(CIPHER);
             cipher.init(Cipher.ENCRYPT_MODE, key);
             cipher.updateAAD(name.getBytes(StandardCharsets.UTF_8)); // so that files cannot change owners
-            byte[] sealed = cipher.doFinal(template.toBytes());
+            byte[] nonce = cipher.getIV(), sealed = cipher.doFinal(template.toBytes());
             Drafts.write(file(name), out -> {
                 out.write(VERSION);
-                out.write(cipher.getIV());
+                out.write(nonce);
                 out.write(sealed);
             });
         } catch (IOException | GeneralSecurityException | ProviderException error) {

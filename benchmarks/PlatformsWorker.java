@@ -1,0 +1,59 @@
+import facepad.*;
+import java.io.*;
+import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
+import java.nio.file.*;
+import java.util.*;
+
+/** The Java side of platforms_speed.py, which asks for `KIND SIZE CALLS` a line, and gets one line back for each. */
+public class PlatformsWorker {
+    static final Options ENDLESS = new Options().withStrictness(100).withTimeoutMs(86_400_000);
+    static final Map<String, List<Frame>> clips = new TreeMap<>();
+    static Pipeline pipeline;
+
+    public static void main(String[] arguments) throws Exception {
+        pipeline = Pipeline.load(new File("model.onnx"));
+        for (String line : Files.readAllLines(Path.of("frames.txt"))) {
+            String[] cells = line.split(" ");
+            byte[] bytes = Files.readAllBytes(Path.of(cells[1]));
+            ByteBuffer all = ByteBuffer.allocateDirect(bytes.length).put(bytes).rewind();
+            int[] layout = Arrays.stream(cells[2].split(",")).mapToInt(Integer::parseInt).toArray();
+            clips.computeIfAbsent(cells[0], size -> new ArrayList<>()).add(Frame.of(all, all, all, layout));
+        }
+        for (Scanner asked = new Scanner(System.in); asked.hasNext(); ) {
+            String kind = asked.next(), size = asked.next();
+            int calls = asked.nextInt();
+            System.out.println(kind.equals("soak") ? soak(calls) : cpuMs(kind, clips.get(size), calls));
+        }
+    }
+
+    static double cpuMs(String kind, List<Frame> clip, int calls) {
+        Template template = pipeline.enroll(clip.get(0)).getTemplate();
+        Session session = pipeline.session(ENDLESS);
+        long start = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+        for (int index = 0; index < calls; index++) {
+            Frame frame = clip.get(index % clip.size());
+            switch (kind) {
+                case "check" -> pipeline.check(frame);
+                case "enroll" -> pipeline.enroll(frame);
+                case "verify" -> pipeline.verify(frame, template);
+                default -> session.update(frame, index * 1000.0 / 30);
+            }
+        }
+        if (session.getResult().isFinal()) throw new IllegalStateException("The session ended, so it did no work.");
+        return (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - start) / 1e6 / calls;
+    }
+
+    /** Sessions on frames of changing size, of which some enrol and verify. It gives the resident megabytes. */
+    static double soak(int calls) throws IOException {
+        List<List<Frame>> all = new ArrayList<>(clips.values());
+        Options options = new Options().withEnrollment().withTemplate(pipeline.enroll(all.get(0).get(0)).getTemplate());
+        Attempts attempts = null;
+        for (int index = 0; index < calls; index++) {
+            List<Frame> clip = all.get(index / 7 % all.size());
+            if (attempts == null) attempts = new Attempts(pipeline, index % 5 == 0 ? options : new Options(), 1);
+            if (attempts.update(clip.get(index % clip.size()), index * 33.0).isFinal()) attempts = null;
+        }
+        return Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ")[1]) * 4096 / 1e6;
+    }
+}
