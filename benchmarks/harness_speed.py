@@ -1,6 +1,5 @@
 """The harness on clips of OULU-NPU's size, beside a plain script; then its time and memory at ten times the data."""
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -19,6 +18,13 @@ from facepad.training.fitting import Learner
 from facepad.training.samples import Sample
 
 FRAMES, SAMPLED = 151, 10
+# The peak is read from /proc, as getrusage's would start from the parent's.
+MEASURED = """
+import atexit, time
+from facepad.cli import main
+atexit.register(lambda: print(time.process_time(), open("/proc/self/status").read().split("VmHWM:")[1].split()[0]))
+main()
+"""
 
 
 def write_clip(path: Path) -> None:
@@ -77,11 +83,9 @@ def compare_speed(clip: Path) -> None:
 
 
 def cost(label: str, *arguments: object) -> None:
-    command = [sys.executable, "-m", "facepad.cli", *map(str, arguments)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command
-    print(f"  {label:40}{usage.ru_utime + usage.ru_stime:7.1f} s of CPU{usage.ru_maxrss / 1024:7.0f} MB")
+    done = subprocess.run([sys.executable, "-c", MEASURED, *map(str, arguments)], capture_output=True, check=True)
+    seconds, kilobytes = map(float, done.stdout.split()[-2:])
+    print(f"  {label:40}{seconds:7.1f} s of CPU{kilobytes / 1024:7.0f} MB")
 
 
 def compare_sizes(clip: Path) -> None:
@@ -95,7 +99,7 @@ def compare_sizes(clip: Path) -> None:
         report, model = clip.with_name(f"report-{count}"), clip.with_name("model.onnx")
         cost(f"evaluate pad, {count} clips", "evaluate", "pad", folder, "--feature", "color-lbp", "-o", report)
         cost(f"train, {count} clips", "train", folder, "--frames", SAMPLED, "-o", model)
-        cost(f"calibrate, {count} clips", "calibrate", folder, "--frames", SAMPLED, "-o", model)
+        cost(f"calibrate, {count} clips", "calibrate", folder, "--model", model, "--frames", SAMPLED, "-o", model)
     for count in (20_000, 200_000):
         file, scores = clip.with_name("scores.csv"), np.random.default_rng(0).normal(np.arange(count) % 2)
         lines = (f"{n},{score},{('attack', 'live')[n % 2]},{n // 100}\n" for n, score in enumerate(scores))
@@ -107,5 +111,5 @@ if __name__ == "__main__":
     cv2.setNumThreads(1)
     with tempfile.TemporaryDirectory() as scratch:
         write_clip(path := Path(scratch, "clip.avi"))
-        compare_sizes(path)  # first, as a child's peak memory starts from its parent's
+        compare_sizes(path)
         compare_speed(path)

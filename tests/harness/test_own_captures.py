@@ -13,6 +13,8 @@ from facepad.errors import InputError
 from facepad.evaluation import Extras, Method, evaluate_device, evaluate_pad
 from facepad.evaluation.pack import PackWriter
 from facepad.frames.pictures import read_picture
+from facepad.graph.model_file import with_thresholds
+from facepad.plugin import Thresholds
 from facepad.runtime.inputs import frame_inputs, settings
 from harness import manual
 
@@ -99,13 +101,14 @@ def test_the_manuals_scripts_run(folder, capsys):
 
 def test_bad_files_and_one_class_still_give_a_report(captures, pipeline, tmp_path):
     (tmp_path / "empty.jpg").touch()
-    names = ["empty.jpg", "gone.mp4", *stills(captures, "live")[:2], *stills(captures, "print")[:2]]
+    names = ["empty.jpg", "gone.mp4", *stills(captures, "live")[:4]]
     (tmp_path / "manifest.csv").write_text("path,label\n" + "".join(f"{name},live\n" for name in names))
-    report = evaluate_pad(tmp_path, Method(pipeline), extras=Extras(pictures=True))
+    rejects_all = Pipeline(with_thresholds(pipeline.content, Thresholds(1, 1, "")))
+    report = evaluate_pad(tmp_path, Method(rejects_all), extras=Extras(pictures=True))
     figures = report.to_dict()
     assert (figures["unreadable"], figures["total"], figures["apcer"]) == (2, 6, None)
     assert figures["sessions"]["bpnrr"] == 1
-    assert len(report.pictures) == figures["intervals"]["kinds"]["live"]["errors"]
+    assert len(report.pictures) == 4 and report.to_html().count("data:image/jpeg") == 4
 
 
 def run_pack(pack):

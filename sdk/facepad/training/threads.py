@@ -9,7 +9,8 @@ from typing import TypeVar
 
 import joblib
 
-Item, Result = TypeVar("Item"), TypeVar("Result")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 _exiting = threading.Event()
 _busy: set[int] = set()
