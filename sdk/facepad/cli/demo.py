@@ -13,8 +13,9 @@ from facepad.cli.output import say
 from facepad.codes import Reason
 from facepad.errors import FacepadError
 from facepad.frames.frame import Bytes, Frame
+from facepad.frames.pictures import read_picture
 from facepad.frames.samples import portrait
-from facepad.simulation import AttackKind, simulate_attack, simulate_camera
+from facepad.simulation import AttackKind, simulate_attack
 from facepad.simulation.attack import held_up
 from facepad.simulation.paint import Box
 from facepad.simulation.rooms import room
@@ -34,7 +35,9 @@ def run(
     if face is None:
         raise FacepadError("The built-in model finds no face in the demo's portrait; install facepad again.")
     x, y, width, height = face.box
-    pictures = {"portrait": live, "simulated replay": _replay(built_in, live, (x, y, width, height))}
+    pictures = {"portrait": folder / "portrait.jpg", "simulated replay": folder / "simulated-replay.jpg"}
+    for path, rgb in zip(pictures.values(), (live, _replay(built_in, live, (x, y, width, height))), strict=True):
+        save(Image.fromarray(rgb), path)
 
     print("Training colour LBP on simulated captures of that one portrait...", file=sys.stderr)
     trained = _train_color_lbp(live, (x, y, width, height))
@@ -42,13 +45,11 @@ def run(
 
     tiles = []
     for model_name, model in {"built-in": built_in, "colour LBP": trained}.items():
-        for name, rgb in pictures.items():
-            result = model.check(frame := Frame.from_rgb(rgb))
+        for name, path in pictures.items():
+            result = model.check(frame := read_picture(path))
             score = "" if result.score is None else f", score {result.score:.3f}"
             say(f"{model_name:12}{name:18}{result.verdict} ({result.reason}{score})")
             tiles.append(marked(frame, result, f"{model_name}, {name}: "))
-    for name, rgb in pictures.items():
-        save(Image.fromarray(rgb), folder / f"{name.replace(' ', '-')}.jpg")
     save(_in_a_row(tiles), folder / "results.png")
     say(
         f"Wrote {folder / 'results.png'}, the two pictures, and {folder / 'color-lbp.onnx'}, a toy that knows one face."
@@ -72,9 +73,8 @@ def _train_color_lbp(live: Bytes, box: Box) -> facepad.Pipeline:
     with tempfile.TemporaryDirectory() as data:
         for number in range(_TRAINING_PICTURES):
             attack = simulate_attack(live, box, kinds[number % 2], rng)
-            for label, rgb in {"live": np.roll(live, number + 1, 1), "spoof": attack}.items():
-                seen = simulate_camera(rgb, rng) if number % 4 else rgb
-                save(Image.fromarray(seen), Path(data, label, f"{number}.jpg"))
+            for label, rgb in {"live": live, "spoof": attack}.items():
+                save(ImageOps.scale(Image.fromarray(rgb), rng.uniform(0.7, 1)), Path(data, label, f"{number}.jpg"))
         return facepad.train(data, recipe="paper", runner=Runner(jobs=1, notify=lambda advice: None))
 
 
