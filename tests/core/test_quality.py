@@ -8,9 +8,11 @@ import pytest
 
 from core.filming import Head
 from core.stages import scoring, scripted
-from facepad import Frame
+from facepad import Frame, build
 from facepad.frames.pictures import read_rgb
 from facepad.frames.samples import portrait, selfie
+from facepad.plugin import Detections, Registry, concat
+from facepad_plugins.mediapipe_face import MediapipeFace
 
 LIVE_SAMPLES = "minivision_T1.jpg", "debruine_45cm.jpg", "specdiff_Example1_live_background.JPG"
 
@@ -112,3 +114,17 @@ def test_the_gates_pass_every_skin_tone_down_to_half_the_light(shared):
         assert [scripted().check(scoring(exposed(rgb, gain), 0.99)).reason for gain in (1, 0.5)] == [
             "looks_live"
         ] * 2, person
+
+
+def test_a_doubtful_detection_does_not_hide_a_sure_face_and_is_not_ignored():
+    class WithFalseAlarm(MediapipeFace):
+        def detect(self, frame):
+            alarm = [0, 300, 290, 290], 0.6, np.zeros((5, 2))
+            return Detections(
+                *(concat([found, [more]]) for found, more in zip(super().detect(frame), alarm, strict=True))
+            )
+
+    registry = Registry()
+    registry.add("alarmed", WithFalseAlarm)
+    result = build(detector="alarmed", registry=registry, matcher="none").check(Frame.from_rgb(portrait()))
+    assert result.reason == "several_faces" and result.score is not None and result.face.box[1] < 200

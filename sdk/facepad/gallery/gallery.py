@@ -1,6 +1,7 @@
 """Enrolling, verifying and identifying people."""
 
 import dataclasses
+import itertools
 import math
 import os
 from collections.abc import Iterator, Sequence
@@ -94,7 +95,7 @@ class Gallery:
         matcher = self._matcher
         captures = [
             capture(self.pipeline, source, points, texture, ignore_quality=force)
-            for source, points in zip(sources, landmarks or [None] * len(sources), strict=True)
+            for source, points in itertools.zip_longest(sources, landmarks)
         ]
         if not force:
             enrolled = []
@@ -156,13 +157,14 @@ class Gallery:
         matcher, frame = self._matcher, as_frame(source)
         size = matcher["shortlist_bytes"]
         result = self.pipeline.check(frame, enroll=size > 0)
+        has_mesh = result.face is not None and result.face.confidence >= 0.5
         with transaction(self.path) as store:
             summaries = store.summaries(matcher["id"], size)
             if result.template:
                 ids, count = search.shortlist(summaries, result.template[:size], max(search.SHORTLIST, 4 * top))
             else:
                 count = len(ids := [number for number, _ in summaries])
-            rows = [store.template(number, matcher["id"]) for number in ids if result.face]
+            rows = [store.template(number, matcher["id"]) for number in ids if has_mesh]
 
         best: dict[str, float] = {}
         for start in range(0, len(rows), _TEMPLATES_AT_ONCE):

@@ -43,10 +43,12 @@ def judge(
     advice = where(inputs.setting(Setting.IGNORE_QUALITY).equals(1), 0, advice)
     kept_score = where(located.found, track.score, np.nan)
     score = branch(located.found & ~track.keeps_score, stages.score(stages.vector(frame, face)), kept_score)
-    matching = match(stages.matcher, frame, located, inputs.templates, inputs.setting(Setting.ENROLL).equals(1))
+    is_face, is_given = located.found & (face.confidence >= 0.5), length(inputs.given_points) > 0
+    to_match = located._replace(found=is_face | (located.found & is_given))
+    matching = match(stages.matcher, frame, to_match, inputs.templates, inputs.setting(Setting.ENROLL).equals(1))
     matched = (matching.similarities > thresholds[2]).any()
 
-    is_face, is_valid = located.found & (face.confidence >= 0.5), (score >= 0) & (score <= 1)
+    is_valid = (score >= 0) & (score <= 1)
     reason = first_failure(
         [
             (is_valid, Reason.INVALID_SCORE),
@@ -56,7 +58,12 @@ def judge(
         ],
         Reason.LOOKS_LIVE,
     )
-    missing = where(frame_is_sound, const(Reason.NO_FACE.code, np.int32), Reason.BAD_FRAME.code)
+    presence = [
+        (frame_is_sound, Reason.BAD_FRAME),
+        (located.found & ~is_given, Reason.NO_FACE),
+        (~located.has_rival, Reason.SEVERAL_FACES),
+    ]
+    missing = first_failure(presence, Reason.TURNED_AWAY)
     reason = where(is_face, where(advice > 0, advice, reason), missing)
     is_usable = is_face & advice.equals(0) & is_valid
     return Judgement(reason, is_usable, score, measured, matching, matched)

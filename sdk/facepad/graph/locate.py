@@ -4,15 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from facepad.graph.compose import branch, select
+from facepad.graph.compose import branch
 from facepad.graph.faces import Face
 from facepad.graph.sampler import Sampler
 from facepad.graph.stages import Named
-from facepad.graph.tensor import Tensor, concat, const, is_finite, length, op, where
+from facepad.graph.tensor import Tensor, concat, const, is_finite, length, where
 from facepad.interfaces.stages import Detector
 
 RIVAL_WIDTH = 0.5
 """A second face at least this share of the largest one's width leaves it unclear who is being checked."""
+SURE = 0.8
+"""A detection under this confidence may be a hand or a pattern, so it is judged only when there is no surer one."""
 
 # A typical face, from the midpoint of its eyes, in units of the distance between them: across, then down.
 _TYPICAL_POINTS = np.array([[-0.5, 0], [0.5, 0], [0, 0.68], [-0.41, 1.1], [0.41, 1.1]])
@@ -61,7 +63,9 @@ def locate(
     lead = branch(needs_detector, _detect(detector, frame), last)
     lead = branch(is_given, _from_points(given_points, count), lead)
     rough = Face(lead.box, lead.confidence, lead.points, const(_NO_LANDMARKS))
-    refined = _refine(detector, frame, rough, is_given, lead.has_rival)
+    # These get a score even if the closer look fails, as it does on a profile; they then get no verdict.
+    is_certain = is_given | (needs_detector & (lead.confidence >= SURE))
+    refined = _refine(detector, frame, rough, is_given, is_certain, lead.has_rival)
     needs_refining = frame_is_sound & (lead.confidence >= 0.5)
     if track is None:
         return branch(needs_refining, refined)
@@ -78,16 +82,15 @@ def _with_rows(table: Tensor, rows: int) -> Tensor:
 
 def _detect(detector: Named[Detector], frame: Sampler) -> Lead:
     boxes, confidences, points = detector.build(detector.stage.detect, frame)
-    # Two empty rows ensure that there is a largest face, and a second.
-    boxes = concat([detector.expect("boxes", boxes, ("N", 4)), np.zeros((2, 4))])
-    confidences = concat([detector.expect("confidences", confidences, ("N",)), np.zeros(2)])
-    points = concat([detector.expect("points", points, ("N", 5, 2)), np.zeros((2, 5, 2))])
-    widths = boxes[:, 2]
-    widths, order = op.top_k(where((confidences >= 0.5) & (widths > 0), widths, 0), np.array([2]))
-    largest, second, chosen = widths[0], widths[1], order[0]
-    return Lead(
-        boxes[chosen], points[chosen], where(largest > 0, confidences[chosen], 0), second >= largest * RIVAL_WIDTH
-    )
+    # An empty row ensures that there is a largest face.
+    boxes = concat([detector.expect("boxes", boxes, ("N", 4)), np.zeros((1, 4))])
+    confidences = concat([detector.expect("confidences", confidences, ("N",)), np.zeros(1)])
+    points = concat([detector.expect("points", points, ("N", 5, 2)), np.zeros((1, 5, 2))])
+    widths = where((confidences >= 0.5) & (boxes[:, 2] > 0), boxes[:, 2], 0)
+    sure_widths = where(confidences >= SURE, widths, 0)
+    chosen = where(sure_widths.max() > 0, sure_widths, widths).argmax()
+    has_rival = (widths >= widths[chosen] * RIVAL_WIDTH).astype(np.float32).sum() > 1
+    return Lead(boxes[chosen], points[chosen], where(widths[chosen] > 0, confidences[chosen], 0), has_rival)
 
 
 def _from_points(given: Tensor, count: Tensor) -> Lead:
@@ -101,13 +104,16 @@ def _from_points(given: Tensor, count: Tensor) -> Lead:
     return Lead(box, points, is_usable.astype(np.float32), const(False))
 
 
-def _refine(detector: Named[Detector], frame: Sampler, rough: Face, is_given: Tensor, has_rival: Tensor) -> Located:
+def _refine(
+    detector: Named[Detector], frame: Sampler, rough: Face, is_given: Tensor, is_certain: Tensor, has_rival: Tensor
+) -> Located:
     face = rough
     if detector.stage.can_track:
         face = detector.build(detector.stage.refine, frame, rough)
         for (name, part), shape in zip(face._asdict().items(), [(4,), (), (5, 2), ("L", 3)], strict=True):
             detector.expect(f"the face's {name}", part, shape)
     is_face = (face.confidence >= 0.5) & is_finite(concat([face.box, face.points.reshape(-1)]))
-    # Given points always get a score, as protocols need; without confidence they still get no verdict.
-    face = select(is_given, face._replace(box=where(is_face, face.box, rough.box), points=rough.points), face)
-    return Located(is_face | is_given, face, has_rival)
+    points = where(is_face & ~is_given, face.points, rough.points)
+    return Located(
+        is_face | is_certain, face._replace(box=where(is_face, face.box, rough.box), points=points), has_rival
+    )
