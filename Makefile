@@ -17,6 +17,12 @@ demo: setup
 test: setup
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
+# Speed, memory and accuracy. FACEPAD_CAPTURES is the folder in which validate/ is laid out; see docs/development.md.
+measure: export FACEPAD_WEIGHTS ?= $(abspath ../shared/models/minifasnet)
+measure: setup
+	@test -d "$(FACEPAD_CAPTURES)/validate" || { echo "Set FACEPAD_CAPTURES; see docs/development.md." >&2; exit 2; }
+	set -e; for script in $$(grep -l '^if __name__' benchmarks/*.py); do echo "== $$script"; $(BIN)/python $$script; done
+
 # MODEL=FILE puts another model file in them.
 aar apk: setup
 	$(BIN)/python android_demo/build.py $@ $(if $(MODEL),--model "$(MODEL)")

@@ -1,5 +1,6 @@
 """Finding plugins, their options, and the conformance checks on sound and faulty ones."""
 
+import contextlib
 import json
 import subprocess
 import sys
@@ -10,6 +11,8 @@ import matching_sface
 import numpy as np
 import onnx.parser
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import facepad
 from facepad.frames.samples import portrait
@@ -20,7 +23,8 @@ from facepad.starters.detector import MyPlugin as SkinDetector
 from facepad.starters.matcher import MyPlugin as ThumbnailMatcher
 from facepad.testing import check_plugin, run_checks
 
-BUILT_IN = [entry.name for entry in Registry().entries() if entry.kind in KINDS and entry.distribution == "facepad"]
+REGISTRY = Registry()
+BUILT_IN = [entry.name for entry in REGISTRY.entries() if entry.kind in KINDS and entry.distribution == "facepad"]
 SOUND_PLUGIN = """
     from facepad.plugin import hookimpl
     from facepad.starters.feature import MyPlugin
@@ -263,3 +267,42 @@ def test_a_new_plugin_overwrites_nothing(cli, tmp_path):
     (tmp_path / "README.md").write_text("mine")
     assert "already exists" in cli("plugins", "new", "x", "--kind", "feature", "--dir", tmp_path, status=1).stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+PIECES = [
+    "features",
+    "classifier",
+    "matcher",
+    "name",
+    "none",
+    "svm",
+    "c",
+    "=",
+    "[",
+    "]",
+    "[[",
+    "]]",
+    "{",
+    "}",
+    '"',
+    ",",
+    ":",
+    ".",
+    "1",
+    "-1e999",
+    "true",
+    "#",
+    "é",
+]
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from([*PIECES, "\n", " ", '"svm"', '"svm:c=1"']), max_size=12).map("".join))
+def test_any_stage_or_recipe_is_read_or_refused_in_a_sentence(tmp_path_factory, text):
+    path = tmp_path_factory.getbasetemp() / "fuzzed.toml"
+    for content in (text, f"classifier = {text}", f"features = [{text}]"):
+        path.write_text(content, encoding="utf-8")
+        with contextlib.suppress(facepad.FacepadError):
+            assert REGISTRY.recipe(path).features
+    with contextlib.suppress(facepad.FacepadError):
+        assert 0 < REGISTRY.create("classifier", f"svm:c={text}").c < np.inf

@@ -12,7 +12,7 @@ from facepad.plugin import EstimatorClassifier, RegisterStage, Tensor, const, ho
 class Softmax(EstimatorClassifier):
     """Logistic regression on standardised features, with the classes weighted equally."""
 
-    c: Annotated[float, Field(gt=0)] = 0.1
+    c: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 0.1
     """The inverse of the L2 penalty's strength."""
 
     def estimator(self) -> Any:

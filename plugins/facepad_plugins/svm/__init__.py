@@ -13,7 +13,7 @@ class Svm(EstimatorClassifier):
     """An SVM on standardised features, with the classes weighted equally. The score is the sigmoid of its margin."""
 
     kernel: Literal["rbf", "linear"] = "rbf"
-    c: Annotated[float, Field(gt=0)] = 1.0
+    c: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 1.0
     """The cost of a sample inside the margin."""
 
     def estimator(self) -> Any:

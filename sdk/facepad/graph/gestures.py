@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from facepad.graph.quality import cross
 from facepad.graph.sampler import Sampler
-from facepad.graph.tensor import Tensor, concat, op, stack, where
+from facepad.graph.tensor import Tensor, concat, cross, op, stack, where
 from facepad.interfaces.stages import Detector
 
 GESTURE_LANDMARKS = (

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from facepad.files import PathLike
-from facepad.graph import session
+from facepad.graph import session, settings
 from facepad.graph.compose import argument, branch, to_model
 from facepad.graph.inputs import Inputs
-from facepad.graph.judge import judge, verdict_of
+from facepad.graph.judge import judge
 from facepad.graph.locate import locate
 from facepad.graph.model_file import THRESHOLDS, serialize
+from facepad.graph.reasons import verdict_of
 from facepad.graph.stages import Stages, identity
 from facepad.graph.tidy import tidy
 from facepad.interfaces.recipe import Recipe, Written
@@ -39,7 +40,7 @@ def join(stages: Stages, thresholds: Thresholds | None = None, training: dict[st
     """The model file's bytes. Trained stages come with their `thresholds`, and a record of the `training`."""
     manifest = _manifest(stages, thresholds or stages.own_thresholds(), training)
     inputs, limits = Inputs.declare(), argument(np.float32, 3)
-    in_session = session.is_meant(inputs)
+    in_session = settings.ask_for_session(inputs)
 
     frame, frame_is_sound = inputs.open_frame()
     before = branch(in_session, session.resume(stages.detector.stage, inputs, frame, frame_is_sound))

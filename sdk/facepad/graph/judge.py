@@ -4,16 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from facepad.codes import Reason, Setting, Verdict
+from facepad.codes import Reason, Setting
 from facepad.graph import quality
 from facepad.graph.compose import branch, isolated
 from facepad.graph.inputs import Inputs
 from facepad.graph.locate import Located, Track
 from facepad.graph.matching import Matching, match
-from facepad.graph.quality import first_failure
+from facepad.graph.reasons import first_failure
 from facepad.graph.sampler import Sampler
 from facepad.graph.stages import Stages
-from facepad.graph.tensor import Tensor, const, length, where
+from facepad.graph.tensor import Tensor, length, where
 
 
 class Judgement(NamedTuple):
@@ -67,8 +67,3 @@ def judge(
     reason = where(is_face, where(advice > 0, advice, reason), missing)
     is_usable = is_face & advice.equals(0) & is_valid
     return Judgement(reason, is_usable, score, measured, matching, matched)
-
-
-def verdict_of(reason: Tensor) -> Tensor:
-    verdicts = {Reason.LOOKS_LIVE: Verdict.LIVE, Reason.LOOKS_LIKE_ATTACK: Verdict.ATTACK}
-    return const([verdicts.get(known, Verdict.UNDECIDED).code for known in Reason], np.int32)[reason]

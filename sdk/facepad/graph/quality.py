@@ -1,14 +1,14 @@
 """Capture quality: whether a frame is good enough to count as evidence, and if not, what to tell the user."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from facepad.codes import Reason
 from facepad.graph.faces import Face
+from facepad.graph.reasons import first_false
 from facepad.graph.sampler import Region, Sampler
-from facepad.graph.tensor import Tensor, concat, const, maximum, minimum, op, stack
+from facepad.graph.tensor import Tensor, concat, cross, maximum, minimum, op, stack
 
 SIDE = 48
 _LUMA = np.array([[0.299, 0.587, 0.114]])
@@ -82,17 +82,7 @@ def advice(quality: Tensor, has_rival: Tensor) -> Tensor:
     """The first thing to put right as a reason code, or 0. NaN passes no test."""
     lowest, highest, reasons = zip(*(LIMITS[name] for name in Quality._fields), strict=True)
     passed = concat([~has_rival[None], (quality >= lowest) & (quality <= highest)])
-    return _first_false(passed, [Reason.SEVERAL_FACES, *reasons], Reason.UNCERTAIN)
-
-
-def first_failure(tests: Sequence[tuple[Tensor, Reason]], otherwise: Reason = Reason.UNCERTAIN) -> Tensor:
-    """The reason code of the first test that does not hold, as int32. By default, 0 when all hold."""
-    return _first_false(stack([test for test, _ in tests]), [reason for _, reason in tests], otherwise)
-
-
-def _first_false(passed: Tensor, reasons: Sequence[Reason], otherwise: Reason) -> Tensor:
-    first = op.arg_min(concat([passed, [False]]).astype(np.float32), keepdims=0)
-    return const([reason.code for reason in (*reasons, otherwise)], np.int32)[first]
+    return first_false(passed, [Reason.SEVERAL_FACES, *reasons], Reason.UNCERTAIN)
 
 
 def _shrink(image: Tensor, factor: int) -> Tensor:
@@ -106,8 +96,3 @@ def _detail(image: Tensor) -> Tensor:
 def _nose_offset(points: Tensor) -> Tensor:
     across, down, nose = np.array([[-1, 1, 0, 0, 0], [-0.5, -0.5, 0, 0.5, 0.5], [-0.5, -0.5, 1, 0, 0]]) @ points
     return cross(nose, down) / cross(across, down)
-
-
-def cross(a: Tensor, b: Tensor) -> Tensor:
-    """(..., 2), (..., 2) -> (...)."""
-    return (a * (b @ [[0, -1], [1, 0]])).sum(-1)

@@ -4,38 +4,26 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from facepad.codes import SETTING_SLOTS, Action, Reason, Setting
-from facepad.graph import challenges, gestures, looks
+from facepad.codes import Reason, Setting
+from facepad.graph import challenges, gestures, looks, settings
 from facepad.graph.challenges import Plan
 from facepad.graph.compose import branch, select, zeros_like
 from facepad.graph.faces import Face
 from facepad.graph.inputs import Inputs
 from facepad.graph.judge import Judgement
 from facepad.graph.locate import Located, Track
-from facepad.graph.quality import Quality, first_failure
+from facepad.graph.quality import Quality
+from facepad.graph.reasons import first_failure
 from facepad.graph.sampler import Sampler
 from facepad.graph.state import State, pack, unpack
 from facepad.graph.tensor import Tensor, const, is_finite, length, minimum, op, stack, where
 from facepad.interfaces.stages import Detector
 
-TIMEOUT_MS, ACTION_LIMIT_MS = 10_000, 5_000
 DETECT_EVERY_MS, SCORE_EVERY_MS = 300, 90
 LONGEST_SPAN_MS = 350
 """Evidence is counted in milliseconds, as close frames repeat each other; one frame stands for no more than this."""
 LONGEST_GAP_MS = 1000
 LIVE_EVIDENCE, ATTACK_EVIDENCE = 1000, 1500
-
-_MOST = {
-    Setting.SESSION: 1,
-    Setting.IGNORE_QUALITY: 1,
-    Setting.TIMEOUT_MS: 86_400_000,
-    Setting.STRICTNESS: 100,
-    Setting.CHALLENGE_COUNT: challenges.MAX_ACTIONS,
-    Setting.CHALLENGE_ACTIONS: 2 ** len(Action) - 1,
-    Setting.CHALLENGE_SEED: 2**53,
-    Setting.ACTION_LIMIT_MS: 600_000,
-    Setting.ENROLL: 1,
-}
 
 
 class Before(NamedTuple):
@@ -60,22 +48,14 @@ class Outcome(NamedTuple):
         return cls(judgement.reason, const(True), const(1.0), const(np.nan, np.float64), const([], np.float64))
 
 
-def is_meant(inputs: Inputs) -> Tensor:
-    """A state, or any setting that only a session has, rules out a still: it would pass on one frame."""
-    for_stills = [Setting.IGNORE_QUALITY.code, Setting.ENROLL.code]
-    return ~abs(inputs.settings[np.delete(np.arange(SETTING_SLOTS), for_stills)]).sum().equals(0) | (
-        length(inputs.state) > 0
-    )
-
-
 def resume(detector: Detector, inputs: Inputs, frame: Sampler, frame_is_sound: Tensor) -> Before:
     """The session before this frame."""
     state, landmarks, is_whole = unpack(inputs.state, inputs.settings)
-    fault = first_failure([(_are_valid(detector, inputs), Reason.BAD_SETTINGS), (is_whole, Reason.BAD_STATE)])
+    fault = first_failure([(settings.are_valid(detector, inputs), Reason.BAD_SETTINGS), (is_whole, Reason.BAD_STATE)])
     timestamp, has_started = inputs.timestamp_ms[0], state.has_started > 0
     now_ms = where(has_started, timestamp - state.start_ms, 0)
     is_in_order = is_finite(timestamp) & (~has_started | (now_ms > state.last_ms))
-    is_late = is_in_order & (now_ms > _timeout_ms(inputs))
+    is_late = is_in_order & (now_ms > settings.timeout_ms(inputs))
     ending = where(fault > 0, fault, is_late.astype(np.int32) * Reason.TIMED_OUT.code).astype(np.float64)
     state = state._replace(final_reason=where(state.final_reason > 0, state.final_reason, ending))
 
@@ -120,7 +100,7 @@ def advance(
     # Capped, so that a good start cannot pay for a doubtful end.
     live_evidence = minimum((old.live_evidence * kept + span_ms * for_live).clip(0), needed * 1.5)
 
-    plan = _plan(inputs)
+    plan = settings.challenge_plan(inputs)
     step = _challenge(detector, plan, old, is_same_face, frame, located, judged, now_ms, span_ms)
     looks_live = judged.reason.equals(Reason.LOOKS_LIVE.code)
     is_accepted = (
@@ -220,32 +200,4 @@ def _challenge(
     is_usable = judged.is_usable & is_finite(pose)
     return branch(
         located.found & (plan.count > 0), challenges.step(plan, so_far, pose, is_usable, now_ms, span_ms), idle
-    )
-
-
-def _plan(inputs: Inputs) -> Plan:
-    mask = _setting(inputs, Setting.CHALLENGE_ACTIONS, _MOST[Setting.CHALLENGE_ACTIONS])
-    allowed = op.mod(op.floor(mask / 2.0 ** np.arange(len(Action))), const(2, np.float64), fmod=1)
-    count, seed = inputs.setting(Setting.CHALLENGE_COUNT), inputs.setting(Setting.CHALLENGE_SEED)
-    return Plan(count, allowed, seed, _setting(inputs, Setting.ACTION_LIMIT_MS, ACTION_LIMIT_MS))
-
-
-def _timeout_ms(inputs: Inputs) -> Tensor:
-    for_actions = inputs.setting(Setting.CHALLENGE_COUNT) * _setting(inputs, Setting.ACTION_LIMIT_MS, ACTION_LIMIT_MS)
-    return _setting(inputs, Setting.TIMEOUT_MS, for_actions + TIMEOUT_MS)
-
-
-def _setting(inputs: Inputs, setting: Setting, default: Tensor | int) -> Tensor:
-    value = inputs.setting(setting)
-    return where(value > 0, value, default)
-
-
-def _are_valid(detector: Detector, inputs: Inputs) -> Tensor:
-    least, most = np.zeros((2, SETTING_SLOTS))
-    least[Setting.SESSION.code] = 1
-    most[: len(Setting)] = [_MOST[setting] for setting in Setting]
-    most[Setting.CHALLENGE_COUNT.code] *= gestures.sees_gestures(detector)
-    in_range = ((inputs.settings >= least) & (inputs.settings <= most)).all()
-    return in_range & (
-        inputs.setting(Setting.CHALLENGE_COUNT).equals(0) | (inputs.setting(Setting.CHALLENGE_SEED) >= 1)
     )

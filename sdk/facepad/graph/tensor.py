@@ -251,3 +251,8 @@ def is_finite(values: Tensor) -> Tensor:
 def length(tensor: Tensor) -> Tensor:
     """The size of the first axis when the graph runs, as an int64 scalar."""
     return op.shape(tensor)[0]
+
+
+def cross(a: Tensor, b: Tensor) -> Tensor:
+    """(..., 2), (..., 2) -> (...)."""
+    return (a * (b @ [[0, -1], [1, 0]])).sum(-1)

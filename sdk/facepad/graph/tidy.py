@@ -1,12 +1,10 @@
 """Makes a built model smaller and quicker to load, without changing what it computes."""
 
 import itertools
-import re
 
 import onnx
 
-STAGE_LABEL = re.compile(r"\[[^\]]*\]")
-"""Finds the `[kind name]` that `isolated` puts in node names."""
+from facepad.runtime.profile import STAGE_LABEL
 
 
 def tidy(model: onnx.ModelProto) -> onnx.ModelProto:
@@ -31,7 +29,7 @@ def _tidy_graph(graph: onnx.GraphProto, names: dict[str, str], numbers: "itertoo
                 graph.initializer.append(tensor)
             names[node.output[0]] = constants[content]
             continue
-        label = "".join(STAGE_LABEL.findall(node.name)[:1])
+        label = found[0] if (found := STAGE_LABEL.search(node.name)) else ""
         node.name = f"{label}{next(numbers)}"
         node.input[:] = [names[name] for name in node.input]
         if node.op_type == "Identity" and node.output[0] not in outputs:

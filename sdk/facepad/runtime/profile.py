@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from facepad.runtime.engine import Arrays, Engine
 
-_LABEL = re.compile(r"\[([^\]]*)\]")
+STAGE_LABEL = re.compile(r"\[([^\]]*)\]")
+"""Finds the `[kind name]` that `graph.compose.isolated` puts in node names."""
 _HOLDS_OTHER_NODES = ("If", "Loop", "Scan")
 _PROFILED_RUNS = 5
 
@@ -40,5 +41,5 @@ def stage_shares(model: bytes, inputs: Arrays) -> dict[str, float]:
             durations[event["name"]].append(event["dur"])
     totals: dict[str, float] = defaultdict(float)
     for name, times in durations.items():
-        totals[label[1] if (label := _LABEL.search(name)) else "other"] += float(np.median(times)) * len(times)
+        totals[label[1] if (label := STAGE_LABEL.search(name)) else "other"] += float(np.median(times)) * len(times)
     return {stage: totals[stage] / sum(totals.values()) for stage in sorted(totals, key=lambda stage: -totals[stage])}
