@@ -157,6 +157,14 @@ def test_blank_and_random_templates_match_nobody(pipeline, portrait, noise):
     assert size <= 64 * 1024 and max(similarities) < pipeline.manifest.matcher["threshold"]
 
 
+def test_blur_does_not_make_strangers_alike(pipeline, london):
+    small = (cv2.resize(read_rgb(person / "neutral_front.jpg")[0], (400, 400)) for person in london[:16])
+    frames = [facepad.Frame.from_rgb(cv2.GaussianBlur(rgb, (0, 0), 2)) for rgb in small]
+    templates = [pipeline.check(frame, enroll=True).template for frame in frames]
+    strangers = [pipeline.check(frame, templates=templates[:at]).similarities for at, frame in enumerate(frames) if at]
+    assert max(map(max, strangers)) < pipeline.manifest.matcher["threshold"]
+
+
 def test_accuracy_across_pose_and_expression(run, london, tmp_path):
     """A part of benchmarks/matching_accuracy.py."""
     people = london[:12]
@@ -195,7 +203,7 @@ def test_agreement_finds_a_shifted_texture():
     field, seen = np.random.default_rng(0).normal(size=(4, 96, 96)).astype(np.float32), np.ones((48, 48), np.float32)
     agreement = compile_function(gradients.agreement, field, seen, field, seen)
     same, near, far = (agreement(np.roll(field, s, (1, 2)), seen, field, seen).mean() for s in (0, (2, -1), (5, 0)))
-    assert same == pytest.approx((field**2).sum(0).mean(), rel=0.01) and near > 0.9 * same and far < 0.1 * same
+    assert same > 1 and near > 0.9 * same and abs(far) < 0.02 * same
 
 
 def test_sface_agrees_with_the_published_network(london, tmp_path):

@@ -64,8 +64,8 @@ class Relight3d(Matcher):
     needs_landmarks = "mediapipe-468"
     template_bytes = TEMPLATE_BYTES
     shortlist_bytes = SHORTLIST_BYTES
-    threshold = 0.1
-    stranger_similarity = 0.06
+    threshold = 0.11
+    stranger_similarity = 0.035
 
     @cached_property
     def model(self) -> FaceModel:
@@ -94,7 +94,7 @@ class Relight3d(Matcher):
             "enrolled, relit": light.add_to(enrolled.albedo) * shown * known,
             "compared: photo, unlit": light.remove_from(lifted.texture) * shown * 150,
             "compared: enrolled, unlit": enrolled.albedo * known * 150,
-            "where they agree": agreements * 500,
+            "where they agree": agreements * 300,
         }
 
     def template_of(self, crop: Crop) -> Template:

@@ -1,14 +1,16 @@
 """Fits the deformable face model to a scan, and unwraps the scan's texture into the model's space."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from facepad.plugin import Floats, InputError, Scan
 from facepad_plugins.relight3d.face_model import GRID, SIDE, VERTICES, FaceModel
 from facepad_plugins.relight3d.lifting import LUMA
 
+_Numbers = NDArray[Any]
 _NEAR = 0.08
 """A landmark much further than this from the model has landed on an ear, the neck or hair."""
 _STIFFNESS = (0.4, 0.15, 0.07)
@@ -28,11 +30,11 @@ class Unwrapped(NamedTuple):
 
 
 def fit_and_unwrap(model: FaceModel, scan: Scan) -> Unwrapped:
-    found = np.isfinite(scan.landmarks).all(1)
+    found = np.isfinite(scan.landmarks.sum(1))
     if found.mean() < 0.5:
         raise InputError("it covers less than half of the face; scan the whole face.")
     landmarks = np.nan_to_num(scan.landmarks).astype(np.float64)
-    shape, trust = model.mean.astype(np.float64), found * 1.0
+    shape, trust = model.mean.astype(np.float64), found.astype(np.float64)
     for _ in range(8):
         matrix, shift = _similarity(shape, landmarks, trust)
         targets = (landmarks - shift) @ np.linalg.inv(matrix)
@@ -54,11 +56,11 @@ def fit_and_unwrap(model: FaceModel, scan: Scan) -> Unwrapped:
     return Unwrapped(shape.T.astype(np.float32), _reduced(colors @ LUMA[0], SIDE), seen)
 
 
-def _trust(misses: Floats) -> Floats:
+def _trust(misses: _Numbers) -> _Numbers:
     return 1 / (1 + (misses * misses).sum(1) / _NEAR**2) ** 2
 
 
-def _similarity(shape: Floats, targets: Floats, trust: Floats) -> tuple[Floats, Floats]:
+def _similarity(shape: _Numbers, targets: _Numbers, trust: _Numbers) -> tuple[_Numbers, _Numbers]:
     """The turn and scale (3, 3), and the shift (3,), that take the shape nearest to the targets."""
     center, target_center = np.average(shape, 0, trust), np.average(targets, 0, trust)
     weighted = (shape - center) * trust[:, None]
@@ -67,23 +69,23 @@ def _similarity(shape: Floats, targets: Floats, trust: Floats) -> tuple[Floats, 
     return matrix, target_center - center @ matrix
 
 
-def _nearest_in_model(model: FaceModel, targets: Floats, trust: Floats) -> Floats:
+def _nearest_in_model(model: FaceModel, targets: _Numbers, trust: _Numbers) -> _Numbers:
     modes = model.modes.reshape(-1, VERTICES * 3)
     weighted = modes * np.repeat(trust, 3) / _NEAR**2
     amounts = np.linalg.solve(weighted @ modes.T + np.eye(len(modes)), weighted @ (targets - model.mean).ravel())
     return model.mean + (amounts @ modes).reshape(VERTICES, 3)
 
 
-def _smooth(model: FaceModel, misses: Floats, trust: Floats, width: float) -> Floats:
+def _smooth(model: FaceModel, misses: _Numbers, trust: _Numbers, width: float) -> _Numbers:
     """A Gaussian process's estimate of the misses."""
     nearness = np.exp(-0.5 * ((model.mean[:, None] - model.mean) ** 2).sum(2) / width**2)
     return nearness @ np.linalg.solve(nearness + np.diag(0.2 / (trust + 1e-6)), misses)
 
 
-def _over_texture(model: FaceModel, shape: Floats) -> Floats:
+def _over_texture(model: FaceModel, shape: _Numbers) -> _Numbers:
     grid = (shape[model.corners] * model.shares[..., None]).sum(0).reshape(GRID, GRID, 3)
     return cv2.resize(grid, (SIDE * _SUPERSAMPLE,) * 2)
 
 
-def _reduced(picture: Floats, side: int) -> Floats:
+def _reduced(picture: _Numbers, side: int) -> _Numbers:
     return cv2.resize(picture.astype(np.float32), (side, side), interpolation=cv2.INTER_AREA)

@@ -12,7 +12,9 @@ _REACH = 3
 """How many texels a cell may slide each way to find its place, as landmarks are never exact."""
 _SHIFTS = 2 * _REACH + 1
 _SLIDING_COST = 0.01
-_LEAST_OVERLAP = 0.1
+_LEAST_OVERLAP, _LEAST_COARSE_SHARE = 0.1, 0.25
+_SCALE = 0.46
+"""It only brings the similarities to about 0..1."""
 _HALF = SIDE // 2
 _MIRRORED = np.array([-1, -1, 1, 1]).reshape(CHANNELS, 1, 1)
 
@@ -61,20 +63,29 @@ def coarse_orientations(albedo: Tensor) -> Tensor:
 
 
 def agreement(probe: Tensor, probe_seen: Tensor, enrolled: Tensor, enrolled_seen: Tensor) -> Tensor:
-    """(cells, cells): each cell's correlation, shared with its neighbours, where it has slid to its best place.
+    """(cells, cells): how far each cell's best correlation, shared with its neighbours, stands out from the rest.
 
     The fields are (CHANNELS, SIDE, SIDE), and how well each was seen (GRID, GRID). Sliding one across and the other
     down gives every shift in one matrix product.
     """
-    across, down = _cells(probe * enlarge(probe_seen), (0, 1)), _cells(enrolled * enlarge(enrolled_seen), (1, 0))
+    probe, enrolled = probe * enlarge(probe_seen), enrolled * enlarge(enrolled_seen)
+    across, down = _cells(probe, (0, 1)), _cells(enrolled, (1, 0))
     products = (across @ down.transpose(0, 2, 1)).reshape(_CELLS**2, -1).transpose().reshape(-1, _CELLS, _CELLS)
     distances = (np.mgrid[-_REACH : _REACH + 1, -_REACH : _REACH + 1] ** 2).sum(0).reshape(-1, 1, 1)
-    return (blur(products, 1) * ((1 - _SLIDING_COST * distances) / _CELL**2)).max(0)
+    products = blur(products, 1)
+    beyond_chance = (products * (1 - _SLIDING_COST * distances)).max(0) - abs(products).mean(0) * 2
+    # Two blurred faces agree by chance far more often than two sharp ones.
+    return beyond_chance * op.pow(_coarse_share(probe) * _coarse_share(enrolled), const(-0.6)) * (_SCALE / _CELL**2)
 
 
 def similarity(agreements: Tensor, overlap: Tensor) -> Tensor:
     """`overlap` (GRID, GRID) is what both faces show. Dividing by its root keeps strangers alike in every pose."""
     return agreements.mean() / op.sqrt((overlap * overlap).mean().clip(_LEAST_OVERLAP))
+
+
+def _coarse_share(field: Tensor) -> Tensor:
+    energies = op.reduce_sum_square(field, axes=[1, 2], keepdims=0)
+    return (energies @ [0, 1, 0, 1] / (energies.sum() + 1e-9)).clip(_LEAST_COARSE_SHARE)
 
 
 def _cells(field: Tensor, step: tuple[int, int]) -> Tensor:

@@ -67,7 +67,7 @@ def _embed(model: onnx.ModelProto, crop: Tensor) -> Tensor:
     """The published graph, node by node, so that its PRelus can be replaced."""
     values: dict[str, Any] = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
     values["data"] = crop
-    operators = {"Sub": op.sub, "Mul": op.mul, "Conv": op.conv, "Gemm": op.gemm, "Flatten": op.flatten}
+    operators: dict[str, Any] = {"Sub": op.sub, "Mul": op.mul, "Conv": op.conv, "Gemm": op.gemm, "Flatten": op.flatten}
     operators |= {"Reshape": np.reshape, "BatchNormalization": _batch_norm, "PRelu": _prelu}
     for node in model.graph.node:
         if node.op_type in ("Dropout", "Identity"):

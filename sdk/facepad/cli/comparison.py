@@ -33,7 +33,7 @@ def draw_comparison(
     ):
         raise InputError("--draw needs a photo to verify, and the name of another PNG or JPEG file to write.")
     frame, similarities = read_picture(photo), checked.result.similarities
-    tiles = _explain(pipeline, frame, templates[np.argmax(similarities)]) if similarities else {}
+    tiles = _explain(pipeline, frame, templates[int(np.argmax(similarities))]) if similarities else {}
     rows = -(-len(tiles) // _COLUMNS)
     left = marked(frame, checked.result, f"similarity {checked.similarity:.2f}, " if similarities else "")
     height = max(rows, 2) * (_TILE + _CAPTION)

@@ -58,7 +58,7 @@ def capture(
         return Capture(label, scan.front, scan.points, template)
     if is_video(label):
         raise InputError(f"{label} is a video; enrol from photos or a scan.")
-    frame, points = as_frame(source), landmarks and read_face_points(landmarks, 2)
+    frame, points = as_frame(source), read_face_points(landmarks, 2) if landmarks else None
     result = pipeline.check(frame, points=points, enroll=True, ignore_quality=ignore_quality)
     if result.template is None or result.reason in UNFIT:
         raise InputError(f"{label} {UNFIT.get(result.reason, UNFIT[Reason.NO_FACE])}.")

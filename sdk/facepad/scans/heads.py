@@ -74,7 +74,7 @@ def drawn_head(rng: Generator) -> Head:
 
     skin = np.array([225, 175, 150]) * rng.uniform(0.5, 1) ** np.array([1, 1.2, 1.35])
     hair, iris = np.array([70, 48, 32]) * rng.uniform(0.3, 1.3), rng.uniform([40, 30, 20], [80, 70, 70])
-    picture = skin * (1 + sum(spread_over(cells) * 0.016 for cells in (12, 40, 110)))[..., None]
+    picture = skin * (1 + (spread_over(12) + spread_over(40) + spread_over(110)) * 0.016)[..., None]
     eye = bump(eye_x, eye_y, eye_width, eye_height, 0.012, 5)
     layers = [
         (skin * 0.6, (spread_over(70) - 2.2).clip(0, 0.8)),

@@ -29,7 +29,7 @@ _FIVE_POINTS = [[0, 1], [2, 3], [4, 4], [7, 7], [8, 8]]
 def read_face_points(path: PathLike, dimensions: int) -> Points:
     """(5, dimensions), as `Pipeline.check` takes them. A hidden landmark is put where an average face has it."""
     given = _read(path, "xyz"[:dimensions])
-    shown = np.isfinite(given).all(1)
+    shown = np.isfinite(given.sum(1))
     if shown.sum() < 4 or not (shown[:4].any() and shown[4:].any()):
         raise InputError(
             f"Too many landmarks are hidden in {path}: it takes four, with one on an eye and one on the nose or "

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from facepad.errors import FacepadError
 from facepad.frames.frame import Bytes
 
-Numbers = NDArray[np.floating[Any]]
+Numbers = NDArray[Any]
 GREY = 128.0
 """The colour of the background, and of a part that has none."""
 

@@ -1,7 +1,7 @@
 """Finds the face on a scan of any size and orientation, by running the model's detector on pictures of it."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,6 +33,8 @@ class PosedScan:
     front: Frame
     points: Numbers | None
     """The given landmarks, in that picture."""
+    found_points: Numbers
+    """(5, 3): the face's points, on the mesh's own axes."""
     landmarks: Floats
     fit: float
     """The correlation between the depth that the detector sees in the picture, and the scan's own."""
@@ -48,17 +50,19 @@ def pose_scan(
 ) -> PosedScan:
     given = read_face_points(landmarks, 3) if landmarks else None
     meshes = read_meshes(path, texture)
-    for view in _search_views(meshes[0]) if given is None else [None]:
-        found = [
-            posed
-            for mesh in meshes
-            for points in ([given] if view is None else _faces_in(pipeline, mesh, view))
-            if (posed := _pose(pipeline, mesh, points, is_given=view is None)) and posed.fit >= _LEAST_FIT
-        ]
-        if found:
-            return max(found, key=lambda posed: posed.fit)
-    advice = f"at the landmarks in {landmarks}; check them" if landmarks else "; check its texture, or give --landmarks"
-    raise InputError(f"No face was found on the scan {path} {advice}.".replace(" ;", ";"))
+    if given is not None:
+        if posed := _best(_look_at(pipeline, mesh, given, is_given=True) for mesh in meshes):
+            return posed
+        raise InputError(f"No face was found on the scan {path} at the landmarks in {landmarks}; check them.")
+    for view in _search_views(meshes[0]):
+        faces = ((mesh, points) for mesh in meshes for points in _faces_in(pipeline, mesh, view))
+        if posed := _best(_close_in(pipeline, *face) for face in faces):
+            return posed
+    raise InputError(f"No face was found on the scan {path}; check its texture, or give --landmarks.")
+
+
+def _best(found: Iterable[PosedScan | None]) -> PosedScan | None:
+    return max((scan for scan in found if scan and scan.fit >= _LEAST_FIT), key=lambda scan: scan.fit, default=None)
 
 
 def _search_views(mesh: Mesh) -> Iterator[View]:
@@ -80,21 +84,28 @@ def _faces_in(pipeline: Pipeline, mesh: Mesh, view: View) -> Iterator[Numbers]:
         view = view._replace(axes=np.array([-down, right, away]))
 
 
-def _pose(pipeline: Pipeline, mesh: Mesh, points: Numbers, *, is_given: bool) -> PosedScan | None:
+def _close_in(pipeline: Pipeline, mesh: Mesh, points: Numbers) -> PosedScan | None:
     """Look straight at the points, find them again, and repeat."""
-    for supersample in (2,) if is_given else (1, 1, 2):
-        if (view := _facing(points)) is None:
+    for supersample in (1, 1, 2):
+        if not (scan := _look_at(pipeline, mesh, points, supersample)):
             return None
-        front = Frame.from_rgb(mesh.render(view, _FRONT_SIDE, supersample))
-        given = (_in_view(view, points)[:, :2] + 0.5) * np.float64(_FRONT_SIDE) if is_given else None
-        face = pipeline.check(front, points=given).face
-        if face is None or face.confidence < 0.5:
-            return None
-        points = mesh.under(view, np.array(face.points) / _FRONT_SIDE)[0]
-    if _facing(points) is None:
+        points = scan.found_points
+    return scan
+
+
+def _look_at(
+    pipeline: Pipeline, mesh: Mesh, points: Numbers, supersample: int = 2, *, is_given: bool = False
+) -> PosedScan | None:
+    if (view := _facing(points)) is None:
         return None
+    front = Frame.from_rgb(mesh.render(view, _FRONT_SIDE, supersample))
+    given = (_in_view(view, points)[:, :2] + 0.5) * _FRONT_SIDE if is_given else None
+    face = pipeline.check(front, points=given).face
+    if face is None or face.confidence < 0.5:
+        return None
+    found = mesh.under(view, np.array(face.points) / _FRONT_SIDE)[0]
     landmarks = _in_view(view, mesh.under(view, face.landmarks[:, :2] / _FRONT_SIDE)[0])
-    return PosedScan(mesh, view, front, given, landmarks, _fit(face.landmarks[:, 2], landmarks[:, 2]))
+    return PosedScan(mesh, view, front, given, found, landmarks, _fit(face.landmarks[:, 2], landmarks[:, 2]))
 
 
 def _facing(points: Numbers) -> View | None:
@@ -119,6 +130,6 @@ def _in_view(view: View, points: Numbers) -> Floats:
     return ((points - view.center) @ view.axes.T / view.width).astype(np.float32)
 
 
-def _fit(seen: Sequence[float] | Floats, true: Floats) -> float:
+def _fit(seen: Floats, true: Floats) -> float:
     near = abs(true) < 0.3  # a landmark on the outline can land on a shoulder
-    return float(np.corrcoef(np.array(seen)[near], true[near])[0, 1]) if near.sum() > 2 else float(not len(true))
+    return float(np.corrcoef(seen[near], true[near])[0, 1]) if near.sum() > 2 else float(not len(true))

@@ -74,11 +74,13 @@ class Sitter:
         pixels = np.mgrid[:PHOTO_SIDE, :PHOTO_SIDE].T + 0.5 - PHOTO_SIDE / 2
         hits = self._mesh.cast(camera, np.dstack([pixels / focal, np.ones(pixels.shape[:2])]) @ rotation)[0]
         places = np.nan_to_num(to_pixels(hits[..., :2]), nan=-9).astype(np.float32)
-        photo = cv2.remap(texture, places, None, cv2.INTER_LINEAR, borderValue=(150, 150, 155))  # type: ignore[call-overload]
+        photo = cv2.remap(texture, places, None, cv2.INTER_LINEAR, borderValue=(150, 150, 155))
         sights = self.landmarks - camera
         is_hidden = np.linalg.norm(self._mesh.cast(camera, sights)[0] - self.landmarks, axis=1) > 0.05
         sights = sights @ rotation.T
-        return photo, np.where(is_hidden[:, None], np.nan, sights[:, :2] / sights[:, 2:] * focal + PHOTO_SIDE / 2)
+        return np.asarray(photo), np.where(
+            is_hidden[:, None], np.nan, sights[:, :2] / sights[:, 2:] * focal + PHOTO_SIDE / 2
+        )
 
 
 def on_scan(points: Numbers) -> Numbers:

@@ -1,5 +1,6 @@
 """Sets a finished model's threshold for a match from a user's own photos."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -42,7 +43,7 @@ def calibrate_matcher(
     Galleries stay valid.
     """
     require_rates(far)
-    sources = data if isinstance(data, list | tuple) else [data]
+    sources = [data] if isinstance(data, str | os.PathLike) else data
     items = list(dict.fromkeys(item for source in sources for item in read_items(source)))
     scorer = Scorer(MatchingMethod(model).pipeline(), runner or Runner())
     matcher_of(scorer.model)

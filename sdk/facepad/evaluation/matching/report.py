@@ -25,7 +25,7 @@ _MOST_RANKS = 10
 def matching_report(study: Study) -> Report:
     report = Report(study.title, dict(study.facts), list(study.notes))
     found: dict[str, dict[str, Any]] = {}
-    roc, cmc, spread = {}, {}, {}
+    roc, cmc, spread = {}, {}, dict[str, Numbers]()
     for trials in study.trials:
         enrolled = [label for label in trials.gallery if not label.error]
         subjects = list(dict.fromkeys(label.subject for label in trials.gallery))

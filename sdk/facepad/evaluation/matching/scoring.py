@@ -61,7 +61,8 @@ def probe_inputs(model: Pipeline, item: Item) -> Arrays:
         scan = pose_scan(model, item.path, item.landmarks, item.texture)
         feed = inputs.frame_inputs(scan.front, scan.points)
     else:
-        feed = inputs.frame_inputs(read_picture(item.path), item.landmarks and read_face_points(item.landmarks, 2))
+        points = read_face_points(item.landmarks, 2) if item.landmarks else None
+        feed = inputs.frame_inputs(read_picture(item.path), points)
     return feed | {"settings": inputs.settings(ignore_quality=True)}
 
 
@@ -87,7 +88,7 @@ class Scorer:
     def compare(self, probes: Sequence[Item], templates: Sequence[bytes]) -> list[list[float]]:
         """A row for each probe, which is empty when it has no face or cannot be read."""
         rows = inputs.template_rows(templates, self.model.manifest.template_bytes)
-        digest = hashlib.sha256(rows).hexdigest()
+        digest = hashlib.sha256(rows.data).hexdigest()
         jobs = [_Compare(item, digest, rows) for item in probes if (digest, item) not in self._rows]
         for job, result in zip(jobs, self._run(jobs, "Comparing"), strict=True):
             self._rows[digest, job.item] = result["similarities"].tolist() if result else []
