@@ -44,8 +44,8 @@ public class PlatformsWorker {
         return (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - start) / 1e6 / calls;
     }
 
-    /** Sessions on frames of changing size, of which some enrol and verify. It gives the resident megabytes. */
-    static double soak(int calls) throws IOException {
+    /** Sessions on frames of changing size, of which some enrol and verify. It gives the resident and the live heap's MB. */
+    static String soak(int calls) throws IOException {
         List<List<Frame>> all = new ArrayList<>(clips.values());
         Options options = new Options().withEnrollment().withTemplate(pipeline.enroll(all.get(0).get(0)).getTemplate());
         Attempts attempts = null;
@@ -54,6 +54,9 @@ public class PlatformsWorker {
             if (attempts == null) attempts = new Attempts(pipeline, index % 5 == 0 ? options : new Options(), 1);
             if (attempts.update(clip.get(index % clip.size()), index * 33.0).isFinal()) attempts = null;
         }
-        return Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ")[1]) * 4096 / 1e6;
+        long resident = Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ")[1]) * 4096;
+        attempts = null;
+        System.gc();
+        return resident / 1e6 + " " + ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / 1e6;
     }
 }

@@ -84,22 +84,23 @@ def main(folder: Path) -> None:
     pipeline = Pipeline.load()
     export_folder(pipeline, Target.WEB, folder)
     clips = lay_out(folder)
-    # The heap is fixed and touched at the start, so that any growth is a leak.
-    heap = "-Xms64m", "-Xmx64m", "-XX:+AlwaysPreTouch", "-XX:+UseSerialGC", "-XX:MaxDirectMemorySize=1g"
+    # The heap is fixed and touched at the start, so that growth of the process is a native leak.
+    heap = "-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch", "-XX:+UseSerialGC", "-XX:MaxDirectMemorySize=1g"
     command = ["java", *heap, "-cp", desktop_jar(), Path(__file__).resolve().with_name("PlatformsWorker.java")]
     with subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as worker:
 
-        def java(*question: object) -> float:
+        def java(*question: object) -> list[float]:
             print(*question, file=worker.stdin, flush=True)
-            return float(worker.stdout.readline())
+            return list(map(float, worker.stdout.readline().split()))
 
-        resident = [java("soak", "-", SOAK_FRAMES // 10) for _ in range(10)]
-        print("Java's resident MB after each 1,000 frames:", *(f"{megabytes:.0f}" for megabytes in resident))
+        readings = np.transpose([java("soak", "-", SOAK_FRAMES // 10) for _ in range(10)])
+        for name, megabytes in zip(["resident", "live heap"], readings, strict=True):
+            print(f"Java's {name} MB after each 1,000 frames:", *megabytes.round(1))
         print("\n| frame | call | Python ms | Java ms | Java / Python | Chromium ms |\n" + "| --- " * 6 + "|")
         for size, (key, clip) in zip(SIZES, clips.items(), strict=True):
             browser = browser_ms(folder, key)
             for kind, calls in CALLS.items():
-                pairs = np.array([(python_ms(pipeline, kind, clip), java(kind, key, calls)) for _ in range(ROUNDS)])
+                pairs = np.array([(python_ms(pipeline, kind, clip), *java(kind, key, calls)) for _ in range(ROUNDS)])
                 ours, theirs = np.percentile(pairs, 10, axis=0)
                 ratio = np.median(pairs[:, 1] / pairs[:, 0])
                 print(

@@ -18,7 +18,8 @@ page.on("pageerror", (error) => seen.errors.push(error.message));
 async function cpuMsOf(expression) {
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
-  const used = async () => (await devtools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ThreadTime").value;
+  const used = async () =>
+    (await devtools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ThreadTime").value;
   const before = await used();
   await page.evaluate(expression);
   return ((await used()) - before) * 1000;

@@ -1,11 +1,11 @@
 """Serves an exported folder on localhost, and drives Chromium on it."""
 
-import functools
 import json
+import re
 import shutil
-import threading
+import subprocess
+import sys
 from contextlib import contextmanager
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from platforms.hosts import need, run
@@ -17,19 +17,15 @@ def need_browser():
     need("node", "npm", "chromium", HERE / "node_modules" / "playwright-core")
 
 
-class _Quiet(SimpleHTTPRequestHandler):
-    def log_message(self, *arguments):
-        pass
-
-
 @contextmanager
 def serving(folder):
-    with ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(_Quiet, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+    """With the manual's command, on a free port."""
+    command = [sys.executable, "-u", "-m", "http.server", "--bind", "localhost", "--directory", folder, "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         try:
-            yield f"http://127.0.0.1:{server.server_port}/"
+            yield re.search(r"\((http://.*?)\)", server.stdout.readline())[1]
         finally:
-            server.shutdown()
+            server.terminate()
 
 
 def browse(folder, page, *steps, clip=None, allow_camera=True):

@@ -6,6 +6,9 @@ import shutil
 import av
 import pytest
 
+from facepad import Frame
+from facepad.evaluation.pack import PackWriter, read_plan, read_results
+from facepad.runtime.inputs import frame_inputs, settings
 from harness import manual
 from platforms.hosts import desktop_jar, java_runner
 from platforms.material import LIVE, LIVE_AGAIN, PRINT, STRANGER, handheld, picture
@@ -71,6 +74,24 @@ def test_matching(samples, tmp_path):
             shutil.copy(samples / name, tmp_path / role / person)
     *_, steps = on_java("matching gallery probes", tmp_path)
     assert set(steps["templates"]) != {"-"}
+
+
+def test_templates_that_the_device_enrols_join_the_desktops(pipeline, samples, tmp_path):
+    live, stranger = (Frame.from_rgb(picture(samples / name)) for name in (LIVE, STRANGER))
+    writer = PackWriter(tmp_path)
+    writer.use(pipeline)
+    writer.add_templates("people", [pipeline.check(live, enroll=True).template])
+    for frame in stranger, Frame.from_rgb(picture(samples / LIVE)[:8, :8]):
+        writer.run(frame_inputs(frame) | {"settings": settings(enroll=1)}, enroll_into="people")
+    writer.run(frame_inputs(stranger), templates="people")
+    writer.finish("none", None)
+
+    java_runner("pack", tmp_path, tmp_path / "results.tsv")
+    about = read_plan(tmp_path)
+    steps = read_results(tmp_path / "results.tsv", about["identity"], about["steps"]).steps
+    assert [step.template_bytes for step in steps] == [pipeline.manifest.template_bytes, 0, 0]
+    assert len(steps[2].similarities) == 3 and steps[2].matched
+    assert steps[2].similarities == pytest.approx(writer.results[2].similarities, abs=1e-3, nan_ok=True)
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,10 @@ async function openCamera() {
   try {
     return await navigator.mediaDevices.getUserMedia({ video: { facingMode: "user", width: 960, height: 720 } });
   } catch (error) {
-    const [kind, message] = FAULTS[error.name] ?? ["camera", "The camera is not available; close other apps that use it."];
+    const [kind, message] = FAULTS[error.name] ?? [
+      "camera",
+      "The camera is not available; close other apps that use it.",
+    ];
     throw new FacepadError(kind, message, error);
   }
 }

@@ -41,7 +41,8 @@ async function attempt(options) {
 }
 
 function show(text, progress = 0) {
-  if (element("message").textContent !== text) element("message").textContent = text; // a screen reader speaks each change
+  // A screen reader speaks each change.
+  if (element("message").textContent !== text) element("message").textContent = text;
   element("ring").setAttribute("stroke-dasharray", `${progress} 1`);
 }
 

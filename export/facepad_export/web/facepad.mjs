@@ -64,7 +64,8 @@ export class Pipeline {
     const names = ["challenge", "actions", "actionLimitMs", "timeoutMs", "strictness", "enroll", "templates"];
     const { challenge = 0, actions = this.manifest.codes.actions, ...rest } = known(options, names);
     const bits = [...new Set(actions)].map((action) => this.manifest.codes.actions.indexOf(action));
-    require(bits.length && !bits.includes(-1), `The actions must be some of ${this.manifest.codes.actions.join(", ")}.`);
+    require(bits.length &&
+      !bits.includes(-1), `The actions must be some of ${this.manifest.codes.actions.join(", ")}.`);
     const count = within("challenge", challenge === true ? 3 : Number(challenge), 8);
     require(Number.isInteger(count), "challenge must be a whole number.");
     const settings = {
@@ -91,7 +92,8 @@ export class Pipeline {
   /** The inputs that stay the same through a session, from the model file's own names for its settings. */
   request(settings, templates) {
     const { matcher, codes } = this.manifest;
-    require(matcher || !(settings.enroll || templates), "This model has no matcher; build one with `facepad build --matcher NAME`.");
+    require(matcher ||
+      !(settings.enroll || templates), "This model has no matcher; build one with `facepad build --matcher NAME`.");
     const slots = new Float64Array(SETTING_SLOTS);
     slots.set(codes.settings.map((name) => Number(settings[name] ?? 0)));
     const width = templates ? matcher.template_bytes : 0;
@@ -117,7 +119,14 @@ export class Pipeline {
     const running = this.#running.then(async () => {
       const { planes, layout } = await readFrame();
       const [plane0, plane1, plane2] = planes.map((plane) => new ort.Tensor(plane));
-      return model.run({ plane0, plane1, plane2, layout: new ort.Tensor(Int32Array.from(layout)), ...time, ...request });
+      return model.run({
+        plane0,
+        plane1,
+        plane2,
+        layout: new ort.Tensor(Int32Array.from(layout)),
+        ...time,
+        ...request,
+      });
     });
     this.#running = running.catch(() => {});
     const outputs = await running.catch((error) => {
@@ -207,7 +216,8 @@ function known(options, names) {
   }
   const { templates } = options;
   const isListed = Array.isArray(templates) && templates.length > 0 && [...templates].every(Boolean);
-  require(isListed || !("templates" in options), "templates must list at least one; enrol the person first.", "template");
+  require(isListed ||
+    !("templates" in options), "templates must list at least one; enrol the person first.", "template");
   return options;
 }
 

@@ -24,12 +24,16 @@ export class Grabber {
     const height = source?.videoHeight ?? source?.naturalHeight ?? source?.height;
     require(width > 0 && height > 0, "There is no picture yet; give a video that plays, or a picture that has loaded.");
     // The browser's own planes cost a tenth of a canvas, but only some browsers say how those are turned.
-    if ("rotation" in (globalThis.VideoFrame?.prototype ?? {}) && (source.readyState >= 2 || source instanceof ImageBitmap)) {
+    if (
+      "rotation" in (globalThis.VideoFrame?.prototype ?? {}) &&
+      (source.readyState >= 2 || source instanceof ImageBitmap)
+    ) {
       const raw = new VideoFrame(source, { timestamp: 0 });
       if (isPlain(raw, width, height)) return raw;
       raw.close();
     }
-    if (this.#canvas?.width !== width || this.#canvas?.height !== height) this.#canvas = new OffscreenCanvas(width, height);
+    if (this.#canvas?.width !== width || this.#canvas?.height !== height)
+      this.#canvas = new OffscreenCanvas(width, height);
     const context = this.#canvas.getContext("2d", { willReadFrequently: true });
     context.globalCompositeOperation = "copy"; // the last picture must not show through a transparent one
     context.drawImage(source, 0, 0);

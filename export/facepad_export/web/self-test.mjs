@@ -14,7 +14,8 @@ export async function selfTest(pipeline, folder = HERE) {
   let worst = 0;
   for (const row of rows) {
     const settings = Object.fromEntries(pipeline.manifest.codes.settings.map((key, slot) => [key, row.settings[slot]]));
-    const template = row.template === "own" ? own : row.template && { matcher: pipeline.manifest.matcher.id, data: row.template };
+    const template =
+      row.template === "own" ? own : row.template && { matcher: pipeline.manifest.matcher.id, data: row.template };
     if (row.template && !template) {
       failures.push(`${row.case}: no template was enrolled`);
       continue;
@@ -30,7 +31,11 @@ export async function selfTest(pipeline, folder = HERE) {
     const fail = (column, found) => failures.push(`${name}: ${column} is ${found}, not ${row[column]}`);
     const words = { verdict: result.verdict, reason: result.reason, final: String(Number(result.final)) };
     Object.entries(words).forEach(([column, found]) => found === row[column] || fail(column, found));
-    const values = { score: result.score === null ? [] : [result.score], similarities: result.similarities, box: result.face?.box ?? [] };
+    const values = {
+      score: result.score === null ? [] : [result.score],
+      similarities: result.similarities,
+      box: result.face?.box ?? [],
+    };
     for (const [column, found] of Object.entries(values)) {
       const gap = difference(found, numbers(row[column]));
       if (!(gap <= TOLERANCES[column])) fail(column, found);
@@ -68,7 +73,9 @@ export async function benchmark(pipeline, calls = 40, folder = HERE) {
       if (index >= 0) ms.push(performance.now() - start);
     }
     ms.sort((one, other) => one - other);
-    lines.push(kind.padEnd(7) + [0.1, 0.5, 0.9].map((part) => ms[Math.floor(calls * part)].toFixed(2).padStart(8)).join(""));
+    lines.push(
+      kind.padEnd(7) + [0.1, 0.5, 0.9].map((part) => ms[Math.floor(calls * part)].toFixed(2).padStart(8)).join(""),
+    );
   }
   return lines.join("\n");
 }
@@ -76,7 +83,8 @@ export async function benchmark(pipeline, calls = 40, folder = HERE) {
 async function readRows(folder) {
   const [text, data] = await Promise.all(["self-test.tsv", "self-test.bin"].map((name) => read(folder, name)));
   const [title, header, ...lines] = new TextDecoder().decode(text).trimEnd().split(/\r?\n/);
-  require(title === "facepad-self-test\t1" && lines.length, "self-test.tsv is damaged or has a newer format; export it again.");
+  require(title === "facepad-self-test\t1" &&
+    lines.length, "self-test.tsv is damaged or has a newer format; export it again.");
   const span = (cell) => {
     const [offset, length] = numbers(cell);
     return data.subarray(offset, offset + length);

@@ -8,7 +8,9 @@ import org.codehaus.mojo.animal_sniffer.logging.PrintWriterLogger;
 public class ApiCheck {
     public static void main(String[] arguments) throws Exception {
         SignatureChecker checker = new SignatureChecker(
-                new FileInputStream(arguments[0]), Set.of("facepad.*", "ai.onnxruntime.*"), new PrintWriterLogger(System.out));
+                new FileInputStream(arguments[0]),
+                Set.of("facepad.*", "ai.onnxruntime.*"),
+                new PrintWriterLogger(System.out));
         checker.setSourcePath(java.util.List.of());
         checker.process(new File(arguments[1]));
         System.exit(checker.isSignatureBroken() ? 1 : 0);

@@ -1,12 +1,13 @@
 package facepad;
 
+import java.nio.ByteBuffer;
 import org.jetbrains.annotations.Nullable;
 
 /** Sessions up to a limit, as each new one gives an attacker another chance. It keeps a copy of the best frame. */
 public final class Attempts {
     private final Pipeline pipeline;
     private final Options options;
-    private final Buffers buffers = new Buffers();
+    private final Buffers buffers = new Buffers(size -> ByteBuffer.allocate(size));
     private int left;
     private Session session;
     private Frame bestFrame;

@@ -46,6 +46,7 @@ public final class Benchmark {
             ms[index] = (System.nanoTime() - start) / 1e6;
         }
         Arrays.sort(ms);
-        return String.format(Locale.ROOT, "\n%-7s %7.2f %7.2f %7.2f", name, ms[calls / 10], ms[calls / 2], ms[calls * 9 / 10]);
+        return String.format(
+                Locale.ROOT, "\n%-7s %7.2f %7.2f %7.2f", name, ms[calls / 10], ms[calls / 2], ms[calls * 9 / 10]);
     }
 }

@@ -4,16 +4,22 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.IntFunction;
 
-/** Direct buffers that are used again, as only a garbage collection would free new ones. For one thread at a time. */
+/** Buffers that are used again. New direct ones would pile up until a garbage collection. For one thread at a time. */
 final class Buffers {
     private final Map<String, ByteBuffer> byName = new HashMap<>();
+    private final IntFunction<ByteBuffer> allocate;
+
+    Buffers(IntFunction<ByteBuffer> allocate) {
+        this.allocate = allocate;
+    }
 
     /** The named buffer, with `size` bytes remaining. */
     ByteBuffer take(String name, int size) {
         ByteBuffer buffer = byName.get(name);
         if (buffer == null || buffer.capacity() < size) {
-            buffer = ByteBuffer.allocateDirect(Math.max(size, 8)).order(ByteOrder.nativeOrder());
+            buffer = allocate.apply(Math.max(size, 8)).order(ByteOrder.nativeOrder());
             byName.put(name, buffer);
         }
         buffer.clear().limit(size);

@@ -13,7 +13,7 @@ final class Feed implements AutoCloseable {
     private static final String[] PLANES = {"plane0", "plane1", "plane2"};
 
     private final OrtEnvironment runtime = OrtEnvironment.getEnvironment();
-    private final Buffers buffers = new Buffers();
+    private final Buffers buffers = new Buffers(size -> ByteBuffer.allocateDirect(size));
     private final Map<String, OnnxTensor> tensors = new HashMap<>();
 
     Map<String, OnnxTensor> fill(Frame frame, Request request) throws OrtException {

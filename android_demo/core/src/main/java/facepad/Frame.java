@@ -75,7 +75,9 @@ public final class Frame {
     /** Where a plane has the byte for a pixel of the buffer. */
     long index(int plane, int x, int y) {
         int shift = plane > 0 && layout[COLOR] != RGB ? 1 : 0, strides = STRIDES + 2 * Math.min(plane, 1);
-        return layout[OFFSETS + plane] + (long) (y >> shift) * layout[strides] + (long) (x >> shift) * layout[strides + 1];
+        return layout[OFFSETS + plane]
+                + (long) (y >> shift) * layout[strides]
+                + (long) (x >> shift) * layout[strides + 1];
     }
 
     private Frame with(int slot, int value) {

@@ -15,7 +15,8 @@ final class ModelFile {
     /** ONNX Runtime does not notice damaged weights, so this comes before it sees the file. */
     static void checkWhole(byte[] content) {
         int end = content.length - CHECKSUM_LENGTH;
-        if (end < 0 || !sha256(content, end).equals(new String(content, end, CHECKSUM_LENGTH, StandardCharsets.UTF_8))) {
+        if (end < 0
+                || !sha256(content, end).equals(new String(content, end, CHECKSUM_LENGTH, StandardCharsets.UTF_8))) {
             throw refusal("it is damaged, cut short or not a facepad model file; export it again", null);
         }
     }
@@ -23,7 +24,8 @@ final class ModelFile {
     static void checkFormat(Map<String, String> metadata) {
         int format = number(metadata, "format");
         if (format > FORMAT) {
-            throw refusal("it has format " + format + ", and this library reads up to " + FORMAT + "; upgrade it", null);
+            throw refusal(
+                    "it has format " + format + ", and this library reads up to " + FORMAT + "; upgrade it", null);
         }
     }
 

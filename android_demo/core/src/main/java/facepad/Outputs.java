@@ -9,8 +9,20 @@ import java.util.Set;
 /** Reads the output tensors of one run. */
 final class Outputs {
     static final Set<String> NAMES = new HashSet<>(Arrays.asList(
-            "verdict", "reason", "score", "face_found", "box", "points", "confidence", "final", "progress",
-            "best_timestamp_ms", "next_state", "similarities", "matched", "template"));
+            "verdict",
+            "reason",
+            "score",
+            "face_found",
+            "box",
+            "points",
+            "confidence",
+            "final",
+            "progress",
+            "best_timestamp_ms",
+            "next_state",
+            "similarities",
+            "matched",
+            "template"));
 
     private final OrtSession.Result tensors;
 
@@ -31,7 +43,8 @@ final class Outputs {
         result.isBestFrame = doubles("best_timestamp_ms")[0] == timestampMs && result.reason != Reason.BAD_TIMESTAMP;
         result.similarities = floats("similarities");
         result.nextState = doubles("next_state");
-        if (integer("face_found") != 0) result.face = new Face(floats("box"), floats("points"), floats("confidence")[0]);
+        if (integer("face_found") != 0)
+            result.face = new Face(floats("box"), floats("points"), floats("confidence")[0]);
         byte[] template = new byte[size("template")];
         if (template.length > 0) {
             tensor("template").getByteBuffer().get(template);

@@ -29,7 +29,7 @@ public final class PackRunner {
     }
 
     private final File pack;
-    private final Buffers buffers = new Buffers();
+    private final Buffers buffers = new Buffers(size -> ByteBuffer.allocateDirect(size));
     private final Map<String, List<Template>> templateSets = new HashMap<>();
     private String modelName;
     private Pipeline pipeline;
@@ -55,7 +55,8 @@ public final class PackRunner {
         if (steps.title.length != 4 || !steps.title[3].matches("\\d{1,9}")) throw steps.damaged();
         Writer out = new OutputStreamWriter(file, StandardCharsets.UTF_8);
         String runtime = "ONNX Runtime " + OrtEnvironment.getEnvironment().getVersion() + ", 1 thread";
-        out.write("facepad-results\t1\t" + steps.title[2] + "\t" + device.replaceAll("\\s", " ") + ", " + runtime + "\n");
+        out.write(
+                "facepad-results\t1\t" + steps.title[2] + "\t" + device.replaceAll("\\s", " ") + ", " + runtime + "\n");
         out.write(HEADER);
         int done = 0, total = Integer.parseInt(steps.title[3]);
         for (Table.Row step; (step = steps.next()) != null; progress.onStep(++done, total)) out.write(runStep(step));
@@ -87,11 +88,19 @@ public final class PackRunner {
             templateSet(step.text("enroll_into")).add(result.template == null ? blank : result.template);
         }
         String similarities = Arrays.toString(result.similarities).replaceAll("[\\[\\] ]", "");
-        return String.format(Locale.ROOT, "%s\t%d\t%d\t%s\t%d\t%d\t%d\t%s\t%d\t%.3f\n",
-                step.text("step"), result.verdictCode, result.reasonCode, result.score,
-                result.face == null ? 0 : 1, result.isFinal ? 1 : 0, result.isMatch ? 1 : 0,
+        return String.format(
+                Locale.ROOT,
+                "%s\t%d\t%d\t%s\t%d\t%d\t%d\t%s\t%d\t%.3f\n",
+                step.text("step"),
+                result.verdictCode,
+                result.reasonCode,
+                result.score,
+                result.face == null ? 0 : 1,
+                result.isFinal ? 1 : 0,
+                result.isMatch ? 1 : 0,
                 similarities.isEmpty() ? "-" : similarities,
-                result.template == null ? 0 : result.template.data.length, latencyMs);
+                result.template == null ? 0 : result.template.data.length,
+                latencyMs);
     }
 
     private List<Template> templateSet(String name) throws IOException {

@@ -49,7 +49,8 @@ public final class SelfTest {
     public String toString() {
         String format = "Self-test %s: %d frames, largest score difference %.1e";
         String verdict = isPassed() ? "passed" : "FAILED";
-        StringBuilder text = new StringBuilder(String.format(Locale.ROOT, format, verdict, rows.size(), worstDifference));
+        StringBuilder text =
+                new StringBuilder(String.format(Locale.ROOT, format, verdict, rows.size(), worstDifference));
         for (String failure : failures) text.append('\n').append(failure);
         return text.toString();
     }

@@ -52,10 +52,13 @@ public final class MainActivity extends Activity {
 
     private void arrange(Configuration screen) {
         boolean isWide = screen.orientation == Configuration.ORIENTATION_LANDSCAPE;
-        ((LinearLayout) findViewById(R.id.screen)).setOrientation(isWide ? LinearLayout.HORIZONTAL : LinearLayout.VERTICAL);
-        findViewById(R.id.controls).setLayoutParams(isWide
-                ? new LayoutParams(LayoutParams.MATCH_PARENT, LayoutParams.MATCH_PARENT, 1)
-                : new LayoutParams(LayoutParams.MATCH_PARENT, LayoutParams.WRAP_CONTENT));
+        ((LinearLayout) findViewById(R.id.screen))
+                .setOrientation(isWide ? LinearLayout.HORIZONTAL : LinearLayout.VERTICAL);
+        findViewById(R.id.controls)
+                .setLayoutParams(
+                        isWide
+                                ? new LayoutParams(LayoutParams.MATCH_PARENT, LayoutParams.MATCH_PARENT, 1)
+                                : new LayoutParams(LayoutParams.MATCH_PARENT, LayoutParams.WRAP_CONTENT));
     }
 
     @Override
@@ -65,7 +68,8 @@ public final class MainActivity extends Activity {
             // After two refusals Android stops asking, and only the settings can change it.
             Uri app = Uri.fromParts("package", getPackageName(), null);
             status.setText(R.string.no_permission);
-            status.setOnClickListener(view -> startActivity(new Intent(Settings.ACTION_APPLICATION_DETAILS_SETTINGS, app)));
+            status.setOnClickListener(
+                    view -> startActivity(new Intent(Settings.ACTION_APPLICATION_DETAILS_SETTINGS, app)));
         } else if (awaitingPermission != null) {
             start(awaitingPermission);
         }

@@ -88,7 +88,8 @@ final class Check {
         } catch (FacepadException error) {
             end(new Outcome(null, null, error));
         } catch (IllegalStateException closed) {
-            end(new Outcome(null, null, new FacepadException(FacepadException.Kind.MODEL, closed.getMessage(), closed)));
+            end(new Outcome(
+                    null, null, new FacepadException(FacepadException.Kind.MODEL, closed.getMessage(), closed)));
         }
     }
 

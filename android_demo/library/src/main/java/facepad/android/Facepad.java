@@ -45,7 +45,8 @@ public final class Facepad {
 
     /** An upright bitmap. Its pixels are copied. */
     public static Frame frame(Bitmap bitmap) {
-        Bitmap rgba = bitmap.getConfig() == Bitmap.Config.ARGB_8888 ? bitmap : bitmap.copy(Bitmap.Config.ARGB_8888, false);
+        Bitmap rgba =
+                bitmap.getConfig() == Bitmap.Config.ARGB_8888 ? bitmap : bitmap.copy(Bitmap.Config.ARGB_8888, false);
         ByteBuffer pixels = ByteBuffer.allocate(rgba.getByteCount());
         rgba.copyPixelsToBuffer(pixels);
         pixels.rewind();

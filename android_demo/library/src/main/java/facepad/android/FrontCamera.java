@@ -55,7 +55,8 @@ final class FrontCamera {
     void open(Context context, SurfaceTexture texture) {
         guarded(() -> {
             if (context.checkSelfPermission(Manifest.permission.CAMERA) != PackageManager.PERMISSION_GRANTED) {
-                throw new FacepadException(Kind.PERMISSION_DENIED, "The app has no CAMERA permission; request it first.");
+                throw new FacepadException(
+                        Kind.PERMISSION_DENIED, "The app has no CAMERA permission; request it first.");
             }
             CameraManager cameras = (CameraManager) context.getSystemService(Context.CAMERA_SERVICE);
             String id = frontId(cameras);
@@ -140,7 +141,8 @@ final class FrontCamera {
         @Override
         public void onError(CameraDevice failed, int code) {
             failed.close();
-            fail(new FacepadException(Kind.CAMERA, "The camera is in use, is disabled or has failed (code " + code + ")."));
+            fail(new FacepadException(
+                    Kind.CAMERA, "The camera is in use, is disabled or has failed (code " + code + ")."));
         }
     }
 
