@@ -108,3 +108,8 @@ def test_bench_accounts_for_every_stage(cli):
     assert report["latency_ms"].keys() == {"check", "session", "verify"} and report["peak_memory_mb"] > 10
     assert {"detector mediapipe-face", "feature padnet", "quality"} <= report["stage_shares"].keys()
     assert sum(report["stage_shares"].values()) == pytest.approx(1)
+
+
+def test_a_name_that_the_output_cannot_encode_is_escaped(cli, users_folder):
+    shutil.copy(users_folder / "selfie.jpg", users_folder / "사진.jpg")
+    assert cli("check", "사진.jpg", cwd=users_folder, env={"PYTHONIOENCODING": "cp1252"}).stdout.startswith("\\uc0ac")

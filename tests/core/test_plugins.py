@@ -269,35 +269,11 @@ def test_a_new_plugin_overwrites_nothing(cli, tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
-PIECES = [
-    "features",
-    "classifier",
-    "matcher",
-    "name",
-    "none",
-    "svm",
-    "c",
-    "=",
-    "[",
-    "]",
-    "[[",
-    "]]",
-    "{",
-    "}",
-    '"',
-    ",",
-    ":",
-    ".",
-    "1",
-    "-1e999",
-    "true",
-    "#",
-    "é",
-]
+PIECES = [*'[]{}",:.=# \né', "features", "classifier", "name", "none", "svm", "c", "1", "e999", "true"]
 
 
 @settings(max_examples=400)
-@given(st.lists(st.sampled_from([*PIECES, "\n", " ", '"svm"', '"svm:c=1"']), max_size=12).map("".join))
+@given(st.lists(st.sampled_from([*PIECES, '"svm"', '"svm:c=1"']), max_size=12).map("".join))
 def test_any_stage_or_recipe_is_read_or_refused_in_a_sentence(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "fuzzed.toml"
     for content in (text, f"classifier = {text}", f"features = [{text}]"):

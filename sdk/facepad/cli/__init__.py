@@ -68,6 +68,7 @@ def _root(version: bool = typer.Option(False, "--version", help="Print the versi
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]  # a pipe on Windows is not UTF-8
     try:
         _app(prog_name="facepad")
     except (FacepadError, OSError) as error:
