@@ -24,9 +24,9 @@ class Example(NamedTuple):
     teacher: float
 
 
-def write_shard(path: Path, sources: Sources, seed: int) -> None:
+def write_shard(path: Path, sources: Sources, seed: int, count: int = SHARD_SCENES) -> None:
     rng = np.random.default_rng(seed)
-    scenes = [random_scene(sources, rng) for _ in range(SHARD_SCENES)]
+    scenes = [random_scene(sources, rng) for _ in range(count)]
     jpegs = [cv2.imencode(".jpg", scene.rgb[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 95])[1] for scene in scenes]
     facts = [(*scene.box, scene.kind.startswith("live"), teacher_logit(scene.rgb, scene.box)) for scene in scenes]
     content = io.BytesIO()

@@ -17,22 +17,23 @@ from .probes import student_crop
 from .student import Student
 
 BATCH = 48
-LEARNING_RATE = 4e-4
+LEARNING_RATE = 3e-4
 TEACHER_WEIGHT = 0.5
 SPOILT_SHARE = 0.08
 REPORT_STEPS = 1000
 
 
-def train(examples: list[Example], steps: int, seed: int) -> Iterator[Student]:
-    """The running average of the weights, every `REPORT_STEPS` and at the end."""
-    torch.manual_seed(seed)
+def train(examples: list[Example], steps: int, seed: int, start: Student | None = None) -> Iterator[Student]:
+    """The running average of the weights, every `REPORT_STEPS` and at the end. A `start` is only nudged."""
+    torch.manual_seed(0)  # runs can be averaged only if their new layers start alike
     rng = np.random.default_rng(seed)
-    student = Student().to(memory_format=torch.channels_last)
+    student = (start or Student()).train().to(memory_format=torch.channels_last)
     blend = swa_utils.get_ema_multi_avg_fn(1 - min(20 / steps, 1))
     average = swa_utils.AveragedModel(student, multi_avg_fn=blend, use_buffers=True)
     optimizer = torch.optim.AdamW(student.parameters(), weight_decay=0.02, fused=True)
+    rate = LEARNING_RATE / 8 if start else LEARNING_RATE
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer, LEARNING_RATE, steps, pct_start=0.08, cycle_momentum=False, final_div_factor=1
+        optimizer, rate, steps, pct_start=0.08, cycle_momentum=False, final_div_factor=1
     )
     order = np.concatenate([rng.permutation(len(examples)) for _ in range(steps * BATCH // len(examples) + 1)])
     losses = []
@@ -56,6 +57,13 @@ def train(examples: list[Example], steps: int, seed: int) -> Iterator[Student]:
         if step % REPORT_STEPS == 0 or step == steps:
             print(f"step {step}: label and teacher losses {np.mean(losses[-REPORT_STEPS:], 0).round(3)}", flush=True)
             yield average.module
+
+
+def average_of(students: list[Student]) -> Student:
+    """The mean of their weights. Single runs differ widely on real captures, and this evens them out."""
+    mean, states = Student(), [student.state_dict() for student in students]
+    mean.load_state_dict({name: sum(state[name] for state in states) / len(states) for name in states[0]})
+    return mean
 
 
 def _varied_crop(example: Example, is_spoilt: bool, rng: Generator) -> Field:

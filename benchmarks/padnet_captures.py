@@ -1,0 +1,58 @@
+"""What padnet's benchmarks share: the measurement captures, and intervals over their sources."""
+
+import dataclasses
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facepad.evaluation.metrics import eer
+from facepad.training.samples import Sample, read_samples
+
+SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+Numbers = NDArray[np.float64]
+
+
+def captures(name: str) -> list[Sample]:
+    """A sample's subject is the unit that is independent: a NUAA sitter, or else the source."""
+    samples = read_samples(Path(os.environ["FACEPAD_CAPTURES"]) / "validate" / name)
+    return samples if name == "nuaa" else [dataclasses.replace(s, subject=s.columns["source"]) for s in samples]
+
+
+class Scored:
+    """The classes and subjects that go with arrays of scores, in which NaN means that no face was found."""
+
+    def __init__(self, samples: list[Sample]) -> None:
+        self.is_live = np.array([sample.is_live for sample in samples])
+        self.subjects = np.array([sample.subject for sample in samples])
+
+    def eer(self, scores: Numbers, baseline: Numbers | None = None) -> str:
+        """In percent with its 95% interval; with a baseline, the paired difference from it."""
+
+        def of(rows: NDArray[np.int64]) -> float:
+            live, attacks = rows[self.is_live[rows]], rows[~self.is_live[rows]]
+            less = 0 if baseline is None else eer(baseline[live], baseline[attacks])
+            return eer(scores[live], scores[attacks]) - less
+
+        return self._with_interval(of)
+
+    def share(self, flags: NDArray[np.bool_], of_live: bool) -> str:
+        return self._with_interval(lambda rows: float(np.mean(flags[rows[self.is_live[rows] == of_live]])))
+
+    def _with_interval(self, statistic: Callable[[NDArray[np.int64]], float]) -> str:
+        groups = [np.flatnonzero(self.subjects == subject) for subject in np.unique(self.subjects)]
+        picks = np.random.default_rng(0).integers(len(groups), size=(1000, len(groups)))
+        draws = (np.concatenate([groups[index] for index in pick]) for pick in picks)
+        values = [statistic(rows) for rows in draws if len(set(self.is_live[rows])) == len(set(self.is_live))]
+        low, high = np.percentile(values, [2.5, 97.5]) * 100
+        return f"{statistic(np.arange(len(self.is_live))) * 100:.1f} ({low:.1f} to {high:.1f})"
+
+
+def print_row(*cells: object) -> None:
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def as_scores(values: Iterable[float | None]) -> Numbers:
+    return np.array(list(values), np.float64)
