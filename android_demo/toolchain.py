@@ -48,7 +48,7 @@ def _newest_in_sdk(pattern: str) -> Path | None:
 
 def jars(profile: str) -> Path:
     """The folder with a profile's files, named without their versions."""
-    runtime = f"-DonnxruntimeAndroid={PROPERTIES['onnxruntimeAndroid']}"
+    runtime = f"-DonnxruntimeInDemo={PROPERTIES['onnxruntimeInDemo']}"
     pins = hashlib.sha256((ROOT / "tools.xml").read_bytes() + runtime.encode()).hexdigest()[:8]
     folder = ROOT / "build" / "tools" / f"{profile}-{pins}"
     if not folder.exists():

@@ -16,7 +16,7 @@
     <profile>
       <id>android</id>
       <dependencies>
-        <dependency><groupId>com.microsoft.onnxruntime</groupId><artifactId>onnxruntime-android</artifactId><version>${onnxruntimeAndroid}</version><type>aar</type></dependency>
+        <dependency><groupId>com.microsoft.onnxruntime</groupId><artifactId>onnxruntime-android</artifactId><version>${onnxruntimeInDemo}</version><type>aar</type></dependency>
         <dependency><groupId>org.jetbrains</groupId><artifactId>annotations</artifactId><version>24.1.0</version></dependency>
         <!-- Android 7's classes and the list of its public API, as that is the oldest that the library supports. -->
         <dependency><groupId>org.robolectric</groupId><artifactId>android-all</artifactId><version>7.0.0_r1-robolectric-r1</version></dependency>

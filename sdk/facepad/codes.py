@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 class Code(StrEnum):
     @property
     def code(self) -> int:
-        return self._member_names_.index(self.name)
+        return list(type(self)).index(self)
 
 
 class Verdict(Code):

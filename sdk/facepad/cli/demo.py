@@ -79,4 +79,4 @@ def _train_color_lbp(live: Bytes, box: Box) -> facepad.Pipeline:
 
 
 def _in_a_row(tiles: list[Image.Image]) -> Image.Image:
-    return Image.fromarray(np.hstack([ImageOps.expand(tile, 4, "white") for tile in tiles]))
+    return Image.fromarray(np.hstack([np.asarray(ImageOps.expand(tile, 4, "white")) for tile in tiles]))

@@ -40,7 +40,7 @@ def _interleaved(rgb: Bytes, kind: Format) -> tuple[bytes, *tuple[int, ...]]:
 
 
 def _yuv(rgb: Bytes, kind: Format) -> tuple[bytes, *tuple[int, ...]]:
-    yvu, color = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb)), Color.BT601_FULL
+    yvu, color = np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb), np.uint8), Color.BT601_FULL
     if kind == "ios-nv12":
         limited = (yvu - [0.0, 128, 128]) * [219, 224, 224] / 255 + [16, 128, 128]
         yvu, color = limited.round().astype(np.uint8), Color.BT601_LIMITED

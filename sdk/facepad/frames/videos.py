@@ -53,7 +53,7 @@ def read_video(path: PathLike) -> Iterator[tuple[Frame, float]]:
             except av.InvalidDataError:
                 continue
             for picture in pictures:
-                seconds = count / float(stream.guessed_rate or 30) if picture.pts is None else picture.time
+                seconds = count / float(stream.guessed_rate or 30) if picture.time is None else picture.time
                 yield frame_of(picture), seconds * 1000
                 count += 1
         if count == 0:

@@ -71,12 +71,16 @@ def join(stages: Stages, thresholds: Thresholds | None = None, training: dict[st
 
 
 def _manifest(stages: Stages, thresholds: Thresholds, training: dict[str, Any] | None) -> Manifest:
-    matcher = stages.matcher and {
-        "id": f"{stages.matcher.name}-{identity(stages.detector, stages.matcher)}",
-        "template_bytes": stages.matcher.stage.template_bytes,
-        "shortlist_bytes": stages.matcher.stage.shortlist_bytes,
-        "stranger_similarity": stages.matcher.stage.stranger_similarity,
-        "threshold": stages.matcher.stage.threshold,
-        "method": "The matcher's own.",
-    }
+    matcher = (
+        None
+        if stages.matcher is None
+        else {
+            "id": f"{stages.matcher.name}-{identity(stages.detector, stages.matcher)}",
+            "template_bytes": stages.matcher.stage.template_bytes,
+            "shortlist_bytes": stages.matcher.stage.shortlist_bytes,
+            "stranger_similarity": stages.matcher.stage.stranger_similarity,
+            "threshold": stages.matcher.stage.threshold,
+            "method": "The matcher's own.",
+        }
+    )
     return Manifest([named.record() for named in stages.all()], thresholds._asdict(), matcher, training)

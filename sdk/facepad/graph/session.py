@@ -63,7 +63,8 @@ def resume(detector: Detector, inputs: Inputs, frame: Sampler, frame_is_sound: T
     is_over = state.final_reason > 0
     follows_face = (state.has_face > 0) & frame_is_sound & same_size & (now_ms - state.last_ms <= LONGEST_GAP_MS)
     is_tracked = follows_face & ~is_over & (now_ms - state.detected_ms < DETECT_EVERY_MS) & detector.can_track
-    face = Face(*(part.astype(np.float32) for part in (state.box, state.confidence, state.points)), landmarks)
+    box, confidence, points = (part.astype(np.float32) for part in (state.box, state.confidence, state.points))
+    face = Face(box, confidence, points, landmarks)
     # Gestures and matching need this frame's own landmarks.
     asked = inputs.setting(Setting.CHALLENGE_COUNT) + inputs.setting(Setting.ENROLL)
     may_keep = is_tracked & (state.was_usable > 0) & asked.equals(0) & length(inputs.templates).equals(0)

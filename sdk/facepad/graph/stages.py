@@ -87,13 +87,13 @@ class Stages:
     @classmethod
     def create(cls, recipe: Recipe, registry: Registry) -> Self:
         detector: Named[Any] = Named.create("detector", recipe.detector, registry)
-        matcher: Named[Any] | None = recipe.matcher and Named.create("matcher", recipe.matcher, registry)
+        matcher: Named[Any] | None = Named.create("matcher", recipe.matcher, registry) if recipe.matcher else None
         if recipe.matcher and recipe.matcher.optional and matcher and not matcher.works_with(detector):
             matcher = None
         return cls(
             detector,
             tuple(Named.create("feature", choice, registry) for choice in recipe.features),
-            recipe.classifier and Named.create("classifier", recipe.classifier, registry),
+            Named.create("classifier", recipe.classifier, registry) if recipe.classifier else None,
             matcher,
         )
 

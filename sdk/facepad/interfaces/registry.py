@@ -111,9 +111,9 @@ class Registry:
         return dataclasses.replace(entry, error=problem)
 
 
-def option_defaults(stage: type["Stage"]) -> dict[str, Any]:
+def option_defaults(stage: type[Any]) -> dict[str, Any]:
     """A stage's options. One that must be given has `dataclasses.MISSING`."""
-    fields = dataclasses.fields(stage) if dataclasses.is_dataclass(stage) else ()
+    fields = dataclasses.fields(stage) if dataclasses.is_dataclass(stage) else []
     return {field.name: field.default for field in fields if field.init}
 
 

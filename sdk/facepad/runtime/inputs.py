@@ -50,7 +50,7 @@ _DEFAULTS: Arrays = {
 def frame_inputs(frame: Frame, points: ArrayLike | None = None) -> Arrays:
     """Every input, for a still with the default settings. `points` are the two eyes, or all five face points."""
     first, second, third = frame.planes
-    inputs = {"plane0": first, "plane1": second, "plane2": third, "layout": frame.layout} | _DEFAULTS
+    inputs: Arrays = {"plane0": first, "plane1": second, "plane2": third, "layout": frame.layout, **_DEFAULTS}
     if points is not None:
         given = np.asarray(points, np.float32)
         if given.shape not in ((2, 2), (5, 2)) or not np.isfinite(given).all():

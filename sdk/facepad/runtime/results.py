@@ -54,7 +54,7 @@ class Result:
                 box=tuple((outputs["box"] * scale).tolist()),
                 points=tuple(map(tuple, (outputs["points"] * scale).tolist())),
                 confidence=float(outputs["confidence"]),
-                landmarks=outputs["landmarks"] * scale,
+                landmarks=outputs["landmarks"] * np.float32(scale),
             )
         return cls(
             verdict=_VERDICTS[outputs["verdict"]],

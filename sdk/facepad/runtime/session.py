@@ -12,7 +12,7 @@ from facepad.codes import Action, Reason, Verdict
 from facepad.errors import InputError
 from facepad.frames.frame import Bytes, Frame
 from facepad.runtime import inputs
-from facepad.runtime.engine import Engine
+from facepad.runtime.engine import Arrays, Engine
 from facepad.runtime.results import Result
 
 
@@ -47,7 +47,7 @@ class Session:
 
     def __init__(self, engine: Engine, settings: inputs.Numbers, templates: Bytes) -> None:
         self._engine = engine
-        self._kept = {"settings": settings, "templates": templates, "state": np.zeros(0)}
+        self._kept: Arrays = {"settings": settings, "templates": templates, "state": np.zeros(0)}
         self._best_template: bytes | None = None
         self.result = Result(Verdict.UNDECIDED, Reason.NO_FACE, None, None, final=False, progress=0)
         """The latest result."""

@@ -109,7 +109,7 @@ def _finite(subject: _Subject) -> str:
         "the portrait": subject.portrait,
         "a black frame": Frame.from_rgb(np.zeros((480, 640, 3), np.uint8)),
         "a white frame": Frame.from_rgb(np.full((480, 640, 3), 255, np.uint8)),
-        "a 2×2 frame": Frame.from_rgb(np.arange(0, 240, 20, np.uint8).reshape(2, 2, 3)),
+        "a 2×2 frame": Frame.from_rgb(np.arange(0, 240, 20, dtype=np.uint8).reshape(2, 2, 3)),
     }
     for name, frame in frames.items():
         eyes = np.array([[0.35, 0.4], [0.65, 0.4]]) * (frame.width, frame.height)

@@ -86,7 +86,7 @@ def feature_trial(named: Named[Feature], detector: Named[Detector]) -> Trial:
 
     if stage.learns:
         cropper, live = Engine(face_probe(detector, crop)), [np.roll(portrait(), shift, 1) for shift in range(8)]
-        attacks = [cv2.GaussianBlur(rgb, (0, 0), 2.5) // 2 + 60 for rgb in live]
+        attacks = [np.asarray(cv2.GaussianBlur(rgb, (0, 0), 2.5) // 2 + 60, np.uint8) for rgb in live]
         crops = np.stack([cropper.run(frame_inputs(Frame.from_rgb(rgb)))["crop"] for rgb in (*live, *attacks)])
         with seeded_fit(named, 0):
             stage.fit(crops, np.arange(len(crops)) < len(live))
