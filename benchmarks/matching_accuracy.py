@@ -1,4 +1,4 @@
-"""Each matcher on real faces that it was not tuned on, with no score normalization."""
+"""Each matcher on real faces, with no score normalization."""
 
 import sys
 import tempfile
@@ -34,7 +34,7 @@ def main() -> None:
         "London: front, three-quarter": (front, london("neutral", *TURNED)),
         "London: front, smiling three-quarter": (front, london("smiling", *TURNED)),
         "London: three views, smiling three-quarter": (london("neutral", "front", *TURNED), london("smiling", *TURNED)),
-        "Canada students: strangers only": (students[::2], students[1::2]),
+        "Canada students (tuned on): strangers only": (students[::2], students[1::2]),
         "Webcam frames": live_captures("validate/webcam"),
         "NUAA webcam frames": live_captures("validate/nuaa"),
     }

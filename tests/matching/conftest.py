@@ -25,12 +25,13 @@ def run():
     """Runs a command in this process, which saves starting Python and loading Open3D each time."""
 
     def run(*arguments, status=0):
-        stdout, stderr = io.StringIO(), io.StringIO()
+        stdout, stderr = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
         argv = mock.patch.object(sys, "argv", ["facepad", *map(str, arguments)])
         with argv, redirect_stdout(stdout), redirect_stderr(stderr), pytest.raises(SystemExit) as ended:
             main()
-        assert (ended.value.code or 0) == status, stdout.getvalue() + stderr.getvalue()
-        return Done(stdout.getvalue(), stderr.getvalue())
+        done = Done(stdout.buffer.getvalue().decode(), stderr.buffer.getvalue().decode())
+        assert (ended.value.code or 0) == status, done
+        return done
 
     return run
 

@@ -83,6 +83,9 @@ def test_mds_agrees_with_kernel_pca():
 def simulated(tmp_path_factory):
     """The folder in which the manual's commands have run."""
     folder = tmp_path_factory.mktemp("uhdb11")
+    for name, pose in {"gallery": 5, "probes": 8}.items():
+        rows = [f"{subject},sim/s0{subject}/light3_pose0{pose}.jpg" for subject in (1, 2)]
+        (folder / f"{name}.csv").write_text("\n".join(["subject,path", *rows]))
     for command in manual.commands("uhdb11.md"):
         manual.run(command, folder)
     return folder
@@ -99,6 +102,8 @@ def test_the_manuals_commands(simulated):
     assert (simulated / "report" / "report.html").read_text().count("<img") == 3
     with (simulated / "report" / "scores" / "similarities-3.csv").open() as file:
         assert np.shape(list(csv.reader(file))) == (16, 5)
+
+    assert json.loads((simulated / "own-report" / "report.json").read_text())["experiments"]["all"]["rank_1"] == 1
 
     written, listed = (read_manifest(simulated / name) for name in ("sim/manifest.csv", "uhdb11.csv"))
     for column in ("photo", "mesh", "texture"):

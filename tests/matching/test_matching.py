@@ -18,9 +18,12 @@ from facepad.gallery import search
 from facepad.graph.model_file import with_thresholds
 from facepad.plugin import Thresholds, compile_function
 from facepad.runtime.engine import Engine
+from facepad.scans.heads import drawn_head
+from facepad.scans.studio import Sitter
 from facepad_plugins import sface
 from facepad_plugins.relight3d import gradients
 from facepad_plugins.relight3d.algebra import least_squares
+from harness import manual
 
 
 def side_by_side(path, *photos):
@@ -40,10 +43,8 @@ def test_commands(run, london, tmp_path):
         ("Bo", 1),
     ]
 
-    drawing = tmp_path / "compared.png"
-    [line] = run("verify", "Ada", ada / "smiling_front.jpg", *gallery, "--json", "--draw", drawing).lines()
+    [line] = run("verify", "Ada", ada / "smiling_front.jpg", *gallery, "--json").lines()
     assert line["accepted"] and line["verdict"] == "live" and line["similarity"] > line["threshold"]
-    assert np.asarray(Image.open(drawing))[:240, -720:-480].std() > 20
     assert "rejected (no_match)" in run("verify", "Bo", ada / "smiling_front.jpg", *gallery, status=1).stdout
     assert "'Cy' is not in the gallery" in run("verify", "Cy", ada / "smiling_front.jpg", *gallery, status=1).stderr
 
@@ -60,6 +61,25 @@ def test_commands(run, london, tmp_path):
     assert run("identify", probes[0], *gallery, "--json").lines()[0]["match"] is None
     assert "There is no gallery" in run("gallery", "list", "--gallery", tmp_path / "typo.db", status=1).stderr
     assert not (tmp_path / "typo.db").exists()
+
+
+def test_the_manual(london, tmp_path, monkeypatch, capsys):
+    photos = {"ada/front": "neutral_front", "ada/left": "neutral_left_3quarter", "ada/right": "neutral_right_3quarter"}
+    links = {name: london[0] / f"{photo}.jpg" for name, photo in (photos | {"selfie": "smiling_front"}).items()}
+    links |= {f"people/{person.name}/front": person / "neutral_front.jpg" for person in london[:3]}
+    for name, photo in links.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / f"{name}.jpg").symlink_to(photo)
+    sitter = Sitter(drawn_head(np.random.default_rng(0)))
+    (tmp_path / "scan.obj").write_text(sitter.obj)
+    Image.fromarray(sitter.lit(np.eye(3), np.array([0, 0, -1.0]))).save(tmp_path / "scan.png")
+    for command in manual.commands("matching.md"):
+        manual.run(command, tmp_path)
+    assert np.asarray(Image.open(tmp_path / "compared.png"))[:240, -720:-480].std() > 20
+    monkeypatch.chdir(tmp_path)
+    exec(*manual.blocks("matching.md", "python"), {})
+    assert [line.split()[0] for line in capsys.readouterr().out.splitlines()] == ["True", "Ada"]
+    assert [person[:2] for person in facepad.Gallery("people.db").people()] == [("Ada", 2), ("Bo", 1)]
 
 
 def test_photos_need_neither_plugins_nor_open3d(pipeline, portrait, tmp_path):

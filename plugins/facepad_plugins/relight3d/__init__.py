@@ -94,7 +94,7 @@ class Relight3d(Matcher):
             "enrolled, relit": light.add_to(enrolled.albedo) * shown * known,
             "compared: photo, unlit": light.remove_from(lifted.texture) * shown * 150,
             "compared: enrolled, unlit": enrolled.albedo * known * 150,
-            "where they agree": agreements * 300,
+            "where they agree": agreements * 500,
         }
 
     def template_of(self, crop: Crop) -> Template:
