@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 import skimage.data
@@ -66,3 +68,9 @@ def test_ink_has_less_range_than_the_photo():
 def test_bad_input_is_named(picture, box, kind, message):
     with pytest.raises(ValueError, match=message):
         simulate_attack(picture, box, kind, np.random.default_rng(0))
+
+
+def test_the_manuals_example_prints_what_it_says(capsys):
+    page = (Path(__file__).parents[1] / "docs" / "simulator.md").read_text()
+    exec(page.split("```python\n")[1].split("```")[0], {})
+    assert capsys.readouterr().out == "attack\n"

@@ -22,7 +22,7 @@ from facepad.plugin import (
 
 SIDE = 96
 CROP_SCALE = 3.6
-_SHA256 = "92473d163237d9f9f1e14aa72b380a5b7133fe52a3f54aa5685c1aaaee6a973c"
+_SHA256 = "999839dce2f25992fce77d0f8148c06f6e48e242600ff0ddceb07d0c9294ac99"
 _FILE = Path(__file__).with_name("padnet.onnx")
 
 
@@ -31,9 +31,9 @@ class PadNet(Feature):
 
     weights = (Weights(_FILE.name, _SHA256, "facepad's own recipe", "Apache-2.0", _FILE),)
     thresholds = Thresholds(
-        0.72,
-        0.4,
-        "On real webcam captures, at most 2% of attacks come out live and about 1% of live frames come out attack.",
+        0.71,
+        0.35,
+        "On real webcam captures, at most 2% of attacks come out live and 1% of live frames come out attack.",
     )
 
     def crop(self, frame: Sampler, face: Face) -> Tensor:

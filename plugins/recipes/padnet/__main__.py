@@ -14,7 +14,7 @@ from .sources import read_sources, with_more_astronaut
 from .student import to_onnx
 from .training import average_of, train
 
-FINISHING_SCENES, FINISHING_STEPS = 2000, 200
+FINISHING_SCENES, FINISHING_STEPS = 2000, 300
 
 
 def main() -> None:

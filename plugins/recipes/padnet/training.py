@@ -20,6 +20,7 @@ BATCH = 48
 LEARNING_RATE = 3e-4
 TEACHER_WEIGHT = 0.5
 SPOILT_SHARE = 0.08
+FINISHING_RATE, FINISHING_SPOILT_SHARE = LEARNING_RATE / 8, 0.3
 REPORT_STEPS = 1000
 
 
@@ -31,7 +32,7 @@ def train(examples: list[Example], steps: int, seed: int, start: Student | None 
     blend = swa_utils.get_ema_multi_avg_fn(1 - min(20 / steps, 1))
     average = swa_utils.AveragedModel(student, multi_avg_fn=blend, use_buffers=True)
     optimizer = torch.optim.AdamW(student.parameters(), weight_decay=0.02, fused=True)
-    rate = LEARNING_RATE / 8 if start else LEARNING_RATE
+    rate, spoilt_share = (FINISHING_RATE, FINISHING_SPOILT_SHARE) if start else (LEARNING_RATE, SPOILT_SHARE)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimizer, rate, steps, pct_start=0.08, cycle_momentum=False, final_div_factor=1
     )
@@ -39,7 +40,7 @@ def train(examples: list[Example], steps: int, seed: int, start: Student | None 
     losses = []
     for step in range(1, steps + 1):
         batch = [examples[index] for index in order[(step - 1) * BATCH : step * BATCH]]
-        spoilt = rng.random(BATCH) < SPOILT_SHARE
+        spoilt = rng.random(BATCH) < spoilt_share
         crops = torch.from_numpy(np.concatenate([_varied_crop(*pair, rng) for pair in zip(batch, spoilt, strict=True)]))
         labelled, imitated = student.heads(student.embed(crops.contiguous(memory_format=torch.channels_last))).T
         truth = torch.tensor([0.99 if example.is_live else 0.01 for example in batch])
