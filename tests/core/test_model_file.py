@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import json
+from pathlib import Path
 
 import numpy as np
 import onnx
@@ -193,3 +194,16 @@ def test_templates_that_cannot_be_compared_are_no_match(pipeline):
     for model in (pipeline, scripted()):
         outputs = model.engine.run(inputs.frame_inputs(LIVE) | {"templates": np.zeros((1, 7), np.uint8)})
         assert reason_of(outputs) == "no_match"
+
+
+def test_a_file_of_format_1_still_opens_and_gives_its_results():
+    """Never remake the fixture: it stands for the files that users hold. Its stages are the plugin starters."""
+    model, frame = (
+        facepad.Pipeline.load(Path(__file__).with_name("model-format-1.onnx")),
+        facepad.Frame.from_rgb(portrait()),
+    )
+    assert [stage["name"] for stage in model.manifest.stages] == ["skin", "detail", "softmax", "thumbnail"]
+    result = model.check(frame, enroll=True)
+    assert (result.verdict, result.score) == ("live", pytest.approx(0.94287, abs=1e-4))
+    session = model.session(template=result.template)
+    assert [session.update(frame, time).reason for time in (0, 200, 400, 600)] == ["hold_still"] * 3 + ["looks_live"]
