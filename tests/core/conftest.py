@@ -22,6 +22,6 @@ def users_folder(tmp_path):
         Image.fromarray(live).save(tmp_path / name, quality=95)
     with recording(tmp_path / "clip.mp4") as add:
         for index in range(24):
-            add(np.roll(live, index, 1), index * 66)
+            add(np.roll(live, index // 3, 1), index * 66)  # a wider wrapped strip looks like a print's edge
     save_network(tmp_path / "net.onnx", np.eye(3))
     return tmp_path
