@@ -86,7 +86,9 @@ def color_lbp() -> None:
     describe = compile_function(ColorLbp().describe, crop)
 
     def plain() -> list[np.ndarray]:
-        planes = (plane for code in (cv2.COLOR_RGB2HSV, cv2.COLOR_RGB2YCrCb) for plane in cv2.split(cv2.cvtColor(rgb, code)))
+        planes = (
+            plane for code in (cv2.COLOR_RGB2HSV, cv2.COLOR_RGB2YCrCb) for plane in cv2.split(cv2.cvtColor(rgb, code))
+        )
         codes = (local_binary_pattern(plane, 8, 1, "nri_uniform") for plane in planes)
         return [np.bincount(code.astype(int).ravel(), minlength=59) for code in codes]
 

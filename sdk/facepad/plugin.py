@@ -5,7 +5,6 @@ from facepad.graph.compose import argument, branch, map_rows, network, scan_whil
 from facepad.graph.faces import POINT_NAMES, Detections, Face
 from facepad.graph.gestures import GESTURE_LANDMARKS
 from facepad.graph.probe import compile_function
-from facepad.graph.probe import compile_function
 from facepad.graph.sampler import Region, Sampler
 from facepad.graph.tensor import Tensor, concat, const, length, maximum, minimum, op, stack, where
 from facepad.interfaces.estimators import EstimatorClassifier
@@ -54,7 +53,6 @@ __all__ = [
     "Weights",
     "argument",
     "branch",
-    "compile_function",
     "compile_function",
     "concat",
     "const",

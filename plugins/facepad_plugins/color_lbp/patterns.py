@@ -12,7 +12,7 @@ _STEEPNESS = 2.0**60
 
 
 def uniform_histograms(planes: Tensor) -> Tensor:
-    """(P, H, W) in 0..1 -> (P, 59), without the border: the 58 uniform codes in rising order, then one bin for the rest."""
+    """(P, H, W) in 0..1 -> (P, 59), without the border: the 58 uniform codes in rising order, then all the rest."""
     count, height, width = planes.shape
     inner = (height - 2) * (width - 2)
     # So steep that clipping makes a step, which ONNX Runtime fuses with the convolution.
