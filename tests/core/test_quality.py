@@ -128,3 +128,11 @@ def test_a_doubtful_detection_does_not_hide_a_sure_face_and_is_not_ignored():
     registry.add("alarmed", WithFalseAlarm)
     result = build(detector="alarmed", registry=registry, matcher="none").check(Frame.from_rgb(portrait()))
     assert result.reason == "several_faces" and result.score is not None and result.face.box[1] < 200
+
+
+def test_a_white_backdrop_is_too_bright_only_when_the_face_clips_too():
+    def before_white(rgb):
+        return np.pad(rgb[90:370, 160:370], ((150, 150), (200, 200), (0, 0)), constant_values=255)
+
+    reasons = [scripted().check(scoring(before_white(exposed(portrait(), gain)), 0.99)).reason for gain in (0.85, 1.1)]
+    assert reasons == ["looks_live", "too_bright"]

@@ -27,7 +27,10 @@ class Quality(NamedTuple):
     face_light: Tensor
     """The brightest patch on the face, in its brightest channel, which is near 0 only for a silhouette."""
     clipped: Tensor
-    """The share of the face that the sensor has clipped."""
+    """The share of the face that the sensor has clipped, and once that has begun, of what is around it.
+
+    A scene washed out to white looks like a screen, but a white wall alone is no fault.
+    """
     colorfulness: Tensor
     """The face's colour variation that its brightness does not explain, in levels."""
     turn: Tensor
@@ -64,13 +67,14 @@ def measure(frame: Sampler, face: Face) -> Tensor:
     shown = (minimum(low + size, frame.size) - low.clip(0)).clip(0) / size
     colors, shades = pixels - pixels.mean(1, keepdims=True), luma - luma.mean()
     explained = (colors * shades).sum(1, keepdims=True) / ((shades * shades).sum() + 1) * shades
+    clipped = _clipped_share(rgb)
     quality = Quality(
         face_pixels=size[0],
         fill=size[0] / frame.size.min(),
         inside=shown[0] * shown[1],
         scene_light=maximum(around.max(), rgb.max()),
         face_light=_shrink(rgb, 4).max(),
-        clipped=(pixels.max(0) >= 250).astype(np.float32).mean(),
+        clipped=clipped + minimum(_clipped_share(around), clipped * 3),
         sharpness=abs(fine_detail).mean() / (abs(coarse_detail).mean() + 1e-3),
         turn=abs(_nose_offset(face.points)),
         colorfulness=abs(colors - explained).mean(),
@@ -83,6 +87,10 @@ def advice(quality: Tensor, has_rival: Tensor) -> Tensor:
     lowest, highest, reasons = zip(*(LIMITS[name] for name in Quality._fields), strict=True)
     passed = concat([~has_rival[None], (quality >= lowest) & (quality <= highest)])
     return first_false(passed, [Reason.SEVERAL_FACES, *reasons], Reason.UNCERTAIN)
+
+
+def _clipped_share(rgb: Tensor) -> Tensor:
+    return (rgb.max(1) >= 250).astype(np.float32).mean()
 
 
 def _shrink(image: Tensor, factor: int) -> Tensor:
