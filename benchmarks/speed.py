@@ -1,5 +1,6 @@
 """The frame path against the peers' pipeline, on one thread: python benchmarks/speed.py."""
 
+import contextlib
 import os
 import subprocess
 import sys
@@ -17,12 +18,14 @@ from skimage.feature import local_binary_pattern
 from timing import side_by_side
 
 import facepad
+from facepad.frames.camera import recording
 from facepad.frames.videos import read_video
 from facepad.graph.preview import upright_rgb
 from facepad.graph.probe import compile_function
 from facepad_plugins.color_lbp import ColorLbp
 
 Job = Callable[[], object]
+PROGRAM = str(Path(sys.executable).with_name("facepad"))
 
 
 def selfie(width: int, height: int) -> np.ndarray:
@@ -38,7 +41,7 @@ def endless_session(pipeline: facepad.Pipeline, frames: list[np.ndarray], **opti
     def update() -> None:
         nonlocal session
         if session is None or session.result.final:
-            session = pipeline.session(strictness=100, **options)  # type: ignore[arg-type]
+            session = pipeline.session(strictness=100, **options)
         session.update(facepad.Frame.from_bgr(next(source)), next(clock) * 1000 / 30)
 
     return update
@@ -55,7 +58,7 @@ def stills(pipeline: facepad.Pipeline, peers: Peers) -> None:
     vga = selfie(640, 480)
     jobs: dict[str, Job] = {"peers, 640×480": lambda: peers.score(vga)}
     for size in ((640, 480), (320, 240), (1920, 1080), (4000, 3000)):
-        jobs["check, {}×{}".format(*size)] = lambda bgr=selfie(*size): pipeline.check(facepad.Frame.from_bgr(bgr))  # type: ignore[misc]  # noqa: B008
+        jobs["check, {}×{}".format(*size)] = lambda bgr=selfie(*size): pipeline.check(facepad.Frame.from_bgr(bgr))  # noqa: B008
     nv12 = cv2.cvtColor(vga, cv2.COLOR_BGR2YUV_I420)
     jobs["check, 640×480 YUV"] = lambda: pipeline.check(facepad.Frame.from_i420(nv12, 640, 480, full_range=False))
     far = cv2.resize(astronaut()[:384, :, ::-1], (640, 480))
@@ -76,7 +79,7 @@ def video(pipeline: facepad.Pipeline, peers: Peers) -> None:
     captures = os.environ.get("FACEPAD_CAPTURES")
     for clip in sorted(Path(captures, "validate/video/bona_fide").glob("*.mp4")) if captures else ():
         frames = [upright_rgb(frame)[..., ::-1].copy() for frame, _ in islice(read_video(clip), 90)]
-        jobs = {"peers": lambda first=frames[0]: peers.score(first), "session": endless_session(pipeline, frames)}  # type: ignore[misc]
+        jobs = {"peers": lambda first=frames[0]: peers.score(first), "session": endless_session(pipeline, frames)}
         report(f"Real clip {clip.stem}", side_by_side(jobs, rounds=7, burst=45))
 
 
@@ -95,20 +98,42 @@ def color_lbp() -> None:
     report("Colour LBP", side_by_side({"scikit-image with OpenCV": plain, "facepad": lambda: describe(crop)}))
 
 
+def wall_ms(command: list[str]) -> float:
+    start = time.perf_counter()
+    subprocess.run(command, check=True, capture_output=True)
+    return (time.perf_counter() - start) * 1000
+
+
 def start_up() -> None:
     with tempfile.TemporaryDirectory() as folder:
         cv2.imwrite(photo := f"{folder}/photo.jpg", selfie(640, 480))
         commands = {
             "a bare import": [sys.executable, "-c", "import onnxruntime, numpy, PIL.Image, cv2"],
-            "facepad check photo.jpg": [str(Path(sys.executable).with_name("facepad")), "check", photo],
+            "facepad check photo.jpg": [PROGRAM, "check", photo],
         }
         times: dict[str, list[float]] = {name: [] for name in commands}
         for name in [*commands] * 11:
-            start = time.perf_counter()
-            subprocess.run(commands[name], check=True, capture_output=True)
-            times[name].append((time.perf_counter() - start) * 1000)
+            times[name].append(wall_ms(commands[name]))
     medians = {name: float(np.median(values)) for name, values in times.items()}
     report("Start-up", medians | {"the budget: 1.5 imports and 300 ms": 1.5 * medians["a bare import"] + 300})
+
+
+def large_inputs() -> None:
+    """Whole commands, by the clock."""
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        cv2.imwrite("50-megapixels.jpg", selfie(8192, 6144))
+        cv2.imwrite("12-megapixels.jpg", selfie(4000, 3000))
+        Path("100-such-photos").mkdir()
+        for number in range(100):
+            Path("100-such-photos", f"{number}.jpg").hardlink_to("12-megapixels.jpg")
+        with recording("10-minutes-of-no-face.mp4") as add:
+            for index in range(18_000):
+                add(np.full((240, 320, 3), index % 200, np.uint8), index * 1000 / 30)
+        facepad.Pipeline.load().save("saved.onnx")
+        inputs = ["12-megapixels.jpg", "100-such-photos", "50-megapixels.jpg", "10-minutes-of-no-face.mp4"]
+        print("facepad check")
+        for arguments in [*inputs, "12-megapixels.jpg --model saved.onnx"]:
+            print(f"  {arguments:44}{min(wall_ms([PROGRAM, 'check', *arguments.split()]) for _ in range(3)):9.0f} ms")
 
 
 if __name__ == "__main__":
@@ -118,3 +143,4 @@ if __name__ == "__main__":
     video(built_in, rivals)
     color_lbp()
     start_up()
+    large_inputs()

@@ -8,7 +8,7 @@ from facepad.codes import Reason
 from facepad.graph.faces import Face
 from facepad.graph.reasons import first_false
 from facepad.graph.sampler import Region, Sampler
-from facepad.graph.tensor import Tensor, concat, cross, maximum, minimum, op, stack
+from facepad.graph.tensor import Tensor, concat, cross, maximum, minimum, op, stack, where
 
 SIDE = 48
 _LUMA = np.array([[0.299, 0.587, 0.114]])
@@ -27,7 +27,7 @@ class Quality(NamedTuple):
     face_light: Tensor
     """The brightest patch on the face, in its brightest channel, which is near 0 only for a silhouette."""
     clipped: Tensor
-    """The share of the face that the sensor has clipped, and once that has begun, of what is around it.
+    """The share of the face that the sensor has clipped. It counts fourfold when a third of what is around it is too.
 
     A scene washed out to white looks like a screen, but a white wall alone is no fault.
     """
@@ -74,7 +74,7 @@ def measure(frame: Sampler, face: Face) -> Tensor:
         inside=shown[0] * shown[1],
         scene_light=maximum(around.max(), rgb.max()),
         face_light=_shrink(rgb, 4).max(),
-        clipped=clipped + minimum(_clipped_share(around), clipped * 3),
+        clipped=where(_clipped_share(around) > 1 / 3, clipped * 4, clipped),
         sharpness=abs(fine_detail).mean() / (abs(coarse_detail).mean() + 1e-3),
         turn=abs(_nose_offset(face.points)),
         colorfulness=abs(colors - explained).mean(),
