@@ -30,6 +30,11 @@ def shared():
 
 
 @pytest.fixture(scope="session")
+def open3d():
+    return pytest.importorskip("open3d", reason="needs Open3D's system libraries", exc_type=ImportError)
+
+
+@pytest.fixture(scope="session")
 def samples(shared):
     return shared / "data" / "samples"
 

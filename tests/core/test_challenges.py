@@ -16,7 +16,7 @@ SCANS = "james/james.obj", "lee-perry-smith/LeePerrySmith.glb"
 
 
 @pytest.fixture(scope="module", params=SCANS)
-def head(request, shared):
+def head(request, shared, open3d):
     return Head(scripted(), shared / "data/scans" / request.param)
 
 

@@ -61,7 +61,7 @@ def test_a_tinted_infrared_picture_has_no_colour(pipeline):
     assert pipeline.check(Frame.from_rgb(exposed(grey[..., None], [1, 0.8, 0.95]))).reason == "no_color"
 
 
-def test_a_face_in_profile_is_turned_away(pipeline, shared):
+def test_a_face_in_profile_is_turned_away(pipeline, shared, open3d):
     head = Head(pipeline, shared / "data/scans/james/james.obj")
     assert scripted().check(scoring(head.picture(55, 0), 0.99)).reason == "turned_away"
 

@@ -80,7 +80,7 @@ def test_mds_agrees_with_kernel_pca():
 
 
 @pytest.fixture(scope="module")
-def simulated(tmp_path_factory):
+def simulated(tmp_path_factory, open3d):
     """The folder in which the manual's commands have run."""
     folder = tmp_path_factory.mktemp("uhdb11")
     for name, pose in {"gallery": 5, "probes": 8}.items():

@@ -63,7 +63,7 @@ def test_commands(run, london, tmp_path):
     assert not (tmp_path / "typo.db").exists()
 
 
-def test_the_manual(london, tmp_path, monkeypatch, capsys):
+def test_the_manual(open3d, london, tmp_path, monkeypatch, capsys):
     photos = {"ada/front": "neutral_front", "ada/left": "neutral_left_3quarter", "ada/right": "neutral_right_3quarter"}
     links = {name: london[0] / f"{photo}.jpg" for name, photo in (photos | {"selfie": "smiling_front"}).items()}
     links |= {f"people/{person.name}/front": person / "neutral_front.jpg" for person in london[:3]}

@@ -71,7 +71,7 @@ Transform {{ scale 1 4 1 children Shape {{
 
 
 @pytest.fixture(scope="module")
-def sitter():
+def sitter(open3d):
     return Sitter(drawn_head(np.random.default_rng(1)))
 
 
@@ -109,7 +109,7 @@ def fran_as_obj(folder, path):
     return path
 
 
-def test_real_scans_enrol_with_no_hints(run, gallery, shared, tmp_path):
+def test_real_scans_enrol_with_no_hints(open3d, run, gallery, shared, tmp_path):
     folder = shared / "data" / "scans"
     scans = {"james": folder / "james" / "james.obj", "lee": folder / "lee-perry-smith" / "LeePerrySmith.glb"}
     scans["fran"] = fran_as_obj(folder / "fran", tmp_path / "fran.obj")
@@ -170,7 +170,7 @@ def test_a_texture_is_found_where_scanners_misname_it(head, skin, tmp_path):
         ("cut.wrl", "#VRML V2.0 utf8\nShape { geometry", "damaged"),
     ],
 )
-def test_a_bad_scan_is_named(gallery, tmp_path, name, content, cause):
+def test_a_bad_scan_is_named(open3d, gallery, tmp_path, name, content, cause):
     (tmp_path / "lost.mtl").write_text("newmtl skin\nmap_Kd gone.bmp\n")
     (tmp_path / name).write_text(content)
     with pytest.raises(InputError, match=cause):
@@ -209,7 +209,7 @@ def mutated(content, rng):
 
 
 @pytest.mark.parametrize(("name", "write"), [("a.obj", write_obj), ("a.ply", write_ply), ("a.wrl", write_vrml)])
-def test_fuzzed_scans_are_read_or_named(tmp_path, name, write):
+def test_fuzzed_scans_are_read_or_named(open3d, tmp_path, name, write):
     Image.fromarray(np.arange(48, dtype=np.uint8).reshape(4, 4, 3)).save(tmp_path / "skin.png")
     square = np.array([[0.1, 0.1], [0.9, 0.1], [0.9, 0.9], [0.1, 0.9]])
     write(path := tmp_path / name, np.c_[square, [0, 1, 0, 1]], square, np.array([[0, 1, 2], [0, 2, 3]]), "skin.png")

@@ -1,5 +1,7 @@
 """The `facepad` program: one module a command, each loaded only when it is used."""
 
+import atexit
+import gc
 import importlib
 import sys
 from typing import Any
@@ -68,6 +70,7 @@ def _root(version: bool = typer.Option(False, "--version", help="Print the versi
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # a last collection over NumPy and the rest only delays the exit
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]  # a pipe on Windows is not UTF-8
     try:
         _app(prog_name="facepad")

@@ -40,7 +40,7 @@ class Track(NamedTuple):
     is_steady: Tensor
     """It has not moved, so the closer look is skipped too."""
     keeps_score: Tensor
-    """It is steady, and was scored a moment ago."""
+    """It has not moved far, and was scored a moment ago."""
     score: Tensor
 
 

@@ -10,6 +10,8 @@ LOOK_SIZE = 3 * _SIDE**2
 
 STEADY = 0.07
 """A difference under this is a movement of no more than a few hundredths of the face's width."""
+NEAR = 0.3
+"""And under this, of about a tenth."""
 
 
 def look(frame: Sampler, box: Tensor) -> Tensor:

@@ -69,8 +69,8 @@ def resume(detector: Detector, inputs: Inputs, frame: Sampler, frame_is_sound: T
     asked = inputs.setting(Setting.CHALLENGE_COUNT) + inputs.setting(Setting.ENROLL)
     may_keep = is_tracked & (state.was_usable > 0) & asked.equals(0) & length(inputs.templates).equals(0)
     change = looks.difference(looks.look(frame, face.box), state.look.astype(np.float32))
-    is_steady = branch(may_keep, change < looks.STEADY)
-    keeps_score = is_steady & (now_ms - state.scored_ms < SCORE_EVERY_MS)
+    is_steady, is_near = branch(may_keep, (change < looks.STEADY, change < looks.NEAR))
+    keeps_score = is_near & (now_ms - state.scored_ms < SCORE_EVERY_MS)
     track = Track(face, is_tracked, is_steady, keeps_score, state.score.astype(np.float32))
     return Before(state, is_over, now_ms, is_in_order, follows_face, track)
 
@@ -116,7 +116,8 @@ def advance(
     )
 
     sharpness, turn = (judged.quality[Quality._fields.index(name)] for name in ("sharpness", "turn"))
-    merit = where(looks_live, sharpness / (1 + 4 * turn), 0).astype(np.float64)
+    is_scored = ~before.track.keeps_score | before.track.is_steady
+    merit = where(looks_live & is_scored, sharpness / (1 + 4 * turn), 0).astype(np.float64)
     is_best = merit > old.best_merit * kept
     new = State(
         has_started=const(1.0),
