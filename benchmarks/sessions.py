@@ -22,11 +22,8 @@ def listed(name: str) -> list[tuple[Path, str]]:
 
 def clips(pipeline: facepad.Pipeline) -> None:
     for path, label in listed("video"):
-        session, times = pipeline.session(), []
-        for frame, timestamp_ms in read_video(path):
-            times.append(timestamp_ms)
-            if session.update(frame, timestamp_ms).final:
-                break
+        session = pipeline.session()
+        times = [timestamp_ms for _, timestamp_ms in session.play(read_video(path))]
         result = session.finish()
         print(f"{label:10} {path.stem:24} {result.verdict} ({result.reason}) after {times[-1] - times[0]:.0f} ms")
 

@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 class Code(StrEnum):
     @property
     def code(self) -> int:
-        return list(type(self)).index(self)
+        return type(self)._member_names_.index(self.name)
 
 
 class Verdict(Code):

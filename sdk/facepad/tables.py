@@ -23,6 +23,10 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 Line = tuple[int, list[str]]
 
 
+class OtherColumnsError(InputError):
+    """The file does not have the columns that were asked for, though it may have others."""
+
+
 @dataclass(frozen=True, slots=True)
 class Row:
     file: Path
@@ -61,6 +65,11 @@ def keyword(text: str) -> str:
     return re.sub(r"[\s_-]+", "_", text.strip().lower())
 
 
+def subject_key(subject: str) -> str:
+    """Letter case does not make another person, and nor do the zeros that a spreadsheet drops."""
+    return subject.lstrip("0") or "0" if subject.isdecimal() else subject.casefold()
+
+
 def is_number(text: str) -> bool:
     return bool(_NUMBER.fullmatch(text.replace("−", "-")))
 
@@ -96,9 +105,9 @@ def read_table(
         if any(len(cells) >= len(required) for _, cells in records):  # a short first record is no title
             return _rows(file, required, (line for line in _lines(file, text, separator) if line[0] >= records[0][0]))
     wanted = f"lines of {','.join(required)}" if is_record else f"header with the columns {' and '.join(required)}"
-    raise InputError(
-        f"{file} has no {wanted} in its first {_HEAD_LINES} lines." if text.strip() else f"{file} is empty."
-    )
+    if not text.strip():
+        raise InputError(f"{file} is empty.")
+    raise OtherColumnsError(f"{file} has no {wanted} in its first {_HEAD_LINES} lines.")
 
 
 def write_table(path: PathLike, header: Sequence[str] | None, rows: Iterable[Sequence[object]]) -> None:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 import typer
 
 from facepad.cli import data_options, options
-from facepad.cli.output import complain, say, say_json, say_table
+from facepad.cli.output import complain, say, say_json, say_table, thresholds_in_words
 
 if TYPE_CHECKING:
     from facepad.training.runner import Runner
@@ -47,7 +47,7 @@ def run(
         written = {"path": output, "sha256": done.model.sha256, "thresholds": thresholds}
         say_json(written | {"counts": done.counts, "shares": done.shares, "shortfalls": done.shortfalls})
     else:
-        say(data_options.thresholds_in_words(thresholds))
+        say(thresholds_in_words(thresholds))
         rows = ([kind, *(f"{share:.1%}" for share in shares.values())] for kind, shares in done.shares.items())
         say_table(["Frames of", "Live", "Attack", "Undecided"], rows)
         say(f"Wrote {output}.")

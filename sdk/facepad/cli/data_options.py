@@ -1,8 +1,7 @@
 """Options of the commands that work through a data set."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option
 
@@ -41,7 +40,3 @@ def runner(cache: Path | None, jobs: int | None, scheduler: str | None) -> "Runn
     from facepad.training.runner import Runner
 
     return Runner(cache, jobs, scheduler, progress=True, notify=complain)
-
-
-def thresholds_in_words(thresholds: Mapping[str, Any]) -> str:
-    return f"Live above {thresholds['live']:.4g}, attack below {thresholds['attack']:.4g}. {thresholds['method']}"

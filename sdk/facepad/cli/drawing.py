@@ -1,5 +1,6 @@
 """Pictures of results."""
 
+from collections import deque
 from pathlib import Path
 
 from PIL import Image, ImageDraw
@@ -44,9 +45,7 @@ def check_and_draw(pipeline: Pipeline, path: Path, drawing: Path) -> Result:
     """Of a video, the frame on which the session ended is drawn."""
     if is_video(path):
         session = pipeline.session()
-        for frame, timestamp_ms in read_video(path):
-            if session.update(frame, timestamp_ms).final:
-                break
+        [(frame, _)] = deque(session.play(read_video(path)), maxlen=1)
         result = session.finish()
     else:
         frame = read_picture(path)

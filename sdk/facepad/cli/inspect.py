@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from facepad.cli import options
-from facepad.cli.output import pairs, say, say_json, say_table
+from facepad.cli.output import pairs, say, say_json, say_table, thresholds_in_words
 from facepad.runtime.pipeline import Pipeline
 
 
@@ -21,7 +21,7 @@ def run(
         say_json(dataclasses.asdict(manifest) | {"sha256": pipeline.sha256, "bytes": len(pipeline.content)})
         return
     say(f"Format {manifest.format_version}, {len(pipeline.content) / 1e6:.1f} MB, SHA-256 {pipeline.sha256}")
-    say("Live above {live:.4g}, attack below {attack:.4g}. {method}".format_map(manifest.thresholds))
+    say(thresholds_in_words(manifest.thresholds))
     if manifest.matcher:
         say(
             "A match above {threshold:.4g}; a template has {template_bytes} bytes. {method}".format_map(

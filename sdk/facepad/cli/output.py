@@ -38,3 +38,7 @@ def say_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: st
 
 def pairs(values: Mapping[str, object]) -> str:
     return ", ".join(f"{name}={value}" for name, value in values.items())
+
+
+def thresholds_in_words(thresholds: Mapping[str, Any]) -> str:
+    return f"Live above {thresholds['live']:.4g}, attack below {thresholds['attack']:.4g}. {thresholds['method']}"

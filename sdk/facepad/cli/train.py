@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from facepad.cli import data_options, options
-from facepad.cli.output import say, say_json
+from facepad.cli.output import say, say_json, thresholds_in_words
 
 
 def run(
@@ -54,6 +54,6 @@ def run(
         simulated = f", and {counts['simulated_files']} simulated" if simulate_attacks else ""
         files = f"{counts['live_files']} live and {counts['attack_files']} attack files{simulated}"
         say(f"Fitted on {counts['frames']} frames of {files}.")
-        say(data_options.thresholds_in_words(thresholds))
+        say(thresholds_in_words(thresholds))
         say(f"Wrote {output} ({len(model.content) / 1e6:.1f} MB).")
     raise typer.Exit(1 if counts["unreadable"] else 0)

@@ -31,11 +31,8 @@ class SessionJob:
 
     def run(self, engine: Engine) -> Arrays:
         """The last frame's verdict and reason, and the time of each frame since the first."""
-        session, times = Session(engine, session_settings(0, None, 0, False), template_rows(None, 0)), []
-        for frame, timestamp_ms in read_video(self.path):
-            times.append(timestamp_ms)
-            if session.update(frame, timestamp_ms).final:
-                break
+        session = Session(engine, session_settings(0, None, 0, False), template_rows(None, 0))
+        times = [timestamp_ms for _, timestamp_ms in session.play(read_video(self.path))]
         codes = session.result.verdict.code, session.result.reason.code
         return {"codes": np.array(codes), "elapsed_ms": np.array(times) - times[0]}
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from facepad.codes import Reason, Verdict
 from facepad.errors import InputError
 from facepad.evaluation.attempts import SessionJob, attempt_of
+from facepad.evaluation.report import stage_in_words
 from facepad.evaluation.study import Attempt, Trial
 from facepad.files import PathLike
 from facepad.frames.videos import is_video
@@ -15,7 +16,7 @@ from facepad.graph.stages import Stages
 from facepad.interfaces.recipe import Recipe, Written
 from facepad.interfaces.registry import Registry
 from facepad.interfaces.stages import Thresholds
-from facepad.runtime.pipeline import Pipeline
+from facepad.runtime.pipeline import Pipeline, as_pipeline
 from facepad.training.clips import Clip, read_clips
 from facepad.training.fitting import Learner
 from facepad.training.runner import Runner
@@ -43,7 +44,7 @@ class Method:
         if self.model is not None and has_stages:
             raise InputError("Give a finished model or the stages of a new one, not both.")
         if self.model is not None or not (has_stages or trains):
-            model = self.model if isinstance(self.model, Pipeline) else Pipeline.load(self.model)
+            model = as_pipeline(self.model)
             return ModelScorer(model, runner, self.frames)
         registry, stages = self.registry or Registry(), (self.detector, self.features, self.classifier, "none")
         chosen = Stages.create(registry.recipe(self.recipe).changed(*stages), registry)
@@ -99,11 +100,7 @@ def facts_of(scorer: ModelScorer | Learner, method: Method) -> dict[str, str]:
     else:
         stages = [named.record() for named in scorer.stages.all()]
         hashes = {"Feature graph SHA-256": hashlib.sha256(scorer.probe).hexdigest(), "Seed": str(method.seed)}
-    names = [
-        stage["name"] + "".join(f" {name}={value}" for name, value in stage["options"].items())
-        for stage in stages
-        if stage["kind"] != "matcher"
-    ]
+    names = [stage_in_words(stage) for stage in stages if stage["kind"] != "matcher"]
     return {"Stages": ", ".join(names)} | hashes | {"Frames a video": str(method.frames or "all")}
 
 

@@ -97,6 +97,11 @@ class Report:
         write_atomically(root / "report.html", self.to_html().encode(errors="backslashreplace"))
 
 
+def stage_in_words(stage: Mapping[str, Any]) -> str:
+    """From its part of a manifest."""
+    return stage["name"] + "".join(f" {name}={value}" for name, value in stage["options"].items())
+
+
 def percent(rate: float) -> float:
     """A table's cell."""
     return round(100 * rate, 1)

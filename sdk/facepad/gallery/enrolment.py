@@ -10,6 +10,7 @@ from facepad.errors import InputError
 from facepad.files import PathLike
 from facepad.frames.frame import Frame
 from facepad.frames.videos import is_video
+from facepad.runtime.inputs import require_matcher
 from facepad.runtime.pipeline import Pipeline, as_frame
 from facepad.scans import is_scan
 from facepad.scans.landmarks import read_face_points
@@ -37,8 +38,8 @@ class Capture(NamedTuple):
 
 
 def matcher_of(pipeline: Pipeline) -> dict[str, Any]:
-    if pipeline.manifest.matcher is None:
-        raise InputError("This model has no matcher; build one with `facepad build --matcher NAME`.")
+    require_matcher(pipeline.manifest.template_bytes)
+    assert pipeline.manifest.matcher
     return pipeline.manifest.matcher
 
 

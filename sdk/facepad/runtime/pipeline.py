@@ -107,10 +107,13 @@ class Pipeline:
     def check_video(self, path: PathLike, session: Session | None = None) -> Result:
         """The verdict of a session on a video file, which is decoded only as far as that needs."""
         session = session or self.session()
-        for frame, timestamp_ms in read_video(path):
-            if session.update(frame, timestamp_ms).final:
-                break
+        for _ in session.play(read_video(path)):
+            pass
         return session.finish()
+
+
+def as_pipeline(model: Pipeline | PathLike | None) -> Pipeline:
+    return model if isinstance(model, Pipeline) else Pipeline.load(model)
 
 
 def as_frame(source: Frame | PathLike) -> Frame:

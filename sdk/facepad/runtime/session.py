@@ -3,7 +3,7 @@
 import dataclasses
 import math
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -66,6 +66,14 @@ class Session:
             template = self._best_template if result.verdict is Verdict.LIVE else None
             self.result = dataclasses.replace(result, template=template) if result.template else result
         return self.result
+
+    def play(self, frames: Iterable[tuple[Frame, float]]) -> Iterator[tuple[Frame, float]]:
+        """Add frames with their times until the result is final, and yield each one that was added."""
+        for frame, timestamp_ms in frames:
+            is_final = self.update(frame, timestamp_ms).final
+            yield frame, timestamp_ms
+            if is_final:
+                return
 
     def finish(self) -> Result:
         """End the session because the frames have run out. Without a verdict yet, it is undecided."""

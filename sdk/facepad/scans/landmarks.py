@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from facepad.errors import InputError
 from facepad.files import PathLike
-from facepad.tables import Row, is_number, keyword, read_table
+from facepad.tables import OtherColumnsError, Row, is_number, keyword, read_table
 
 Points = NDArray[np.float64]
 
@@ -58,9 +58,7 @@ def _read(path: PathLike, axes: str) -> Points:
 
     try:
         rows = read_table(path, ["name", *axes], {"landmark": "name", "label": "name"}, is_named)
-    except InputError as error:
-        if "has no lines of" not in str(error):
-            raise
+    except OtherColumnsError:
         rows = read_table(path, list(axes), is_record=is_plain)
         if len(rows) != len(TYPICAL):
             raise InputError(f"{path} has {len(rows)} landmarks and no names; name each, or give all nine.") from None

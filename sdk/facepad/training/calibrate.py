@@ -6,7 +6,7 @@ import numpy as np
 
 from facepad.files import PathLike
 from facepad.graph.model_file import with_thresholds
-from facepad.runtime.pipeline import Pipeline
+from facepad.runtime.pipeline import Pipeline, as_pipeline
 from facepad.training.clips import read_clips
 from facepad.training.runner import Runner
 from facepad.training.samples import Data, read_samples, require_both_classes
@@ -39,7 +39,7 @@ def calibrate(
     require_rates(apcer, bpcer)
     runner, samples = runner or Runner(), read_samples(data)
     require_both_classes(samples, "the data", "calibration needs both classes")
-    model = model if isinstance(model, Pipeline) else Pipeline.load(model)
+    model = as_pipeline(model)
     clips = list(read_clips(runner, model.content, ["score"], samples, frames, "Scoring"))
     counts = tally(clips, runner)
     require_both_classes([clip.sample for clip in clips if len(clip.frames)], "the files in which a face was found")

@@ -10,7 +10,7 @@ from typing import Protocol
 from facepad.errors import InputError
 from facepad.files import PathLike
 from facepad.frames.folders import media_in
-from facepad.tables import Row, keyword, read_table
+from facepad.tables import Row, keyword, read_table, subject_key
 
 LIVE, ATTACK = "live", "attack"
 MANIFEST_NAME = "manifest.csv"
@@ -106,7 +106,7 @@ def kind_in_row(row: Row) -> str:
 
 
 def subject_in_row(row: Row) -> str:
-    return _subject(row["subject"])
+    return subject_key(row["subject"])
 
 
 def kind_in_folders(folders: Sequence[str]) -> str | None:
@@ -131,11 +131,6 @@ def _from_row(row: Row) -> Sample:
     return Sample(name, row.path("path"), kind_in_row(row), subject_in_row(row), row.cells)
 
 
-def _subject(text: str) -> str:
-    """A spreadsheet turns the subject 007 into 7."""
-    return text.lstrip("0") or "0" if text.isdigit() else text.casefold()
-
-
 def _from_folders(root: Path, path: Path) -> Sample:
     name = path.relative_to(root)
     folders = name.parent.parts
@@ -144,5 +139,5 @@ def _from_folders(root: Path, path: Path) -> Sample:
             f"Cannot tell whether {path} is live: put it under one folder named live (or real), "
             "or spoof (or fake, attack, print, replay), or list it in a manifest."
         )
-    subject = next((_subject(folder) for folder in folders if keyword(folder) not in _KINDS), "")
+    subject = next((subject_key(folder) for folder in folders if keyword(folder) not in _KINDS), "")
     return Sample(name.as_posix(), path, kind, subject, {"subject": subject, "folder": name.parent.as_posix()})

@@ -10,12 +10,12 @@ from facepad.evaluation.matching.pack import MatchingPack
 from facepad.evaluation.matching.report import matching_report
 from facepad.evaluation.matching.scoring import Scorer
 from facepad.evaluation.matching.study import Label, Normalization, Study, Trials
-from facepad.evaluation.report import Report
+from facepad.evaluation.report import Report, stage_in_words
 from facepad.files import PathLike
 from facepad.gallery.enrolment import matcher_of
 from facepad.graph.join import build
 from facepad.interfaces.recipe import Written
-from facepad.runtime.pipeline import Pipeline
+from facepad.runtime.pipeline import Pipeline, as_pipeline
 from facepad.training.runner import Runner
 
 MAX_COMPARISONS = 50_000_000
@@ -37,7 +37,7 @@ class MatchingMethod:
             raise InputError("Give a finished model or a matcher, not both.")
         if self.matcher is not None:
             return build(matcher=self.matcher)
-        return self.model if isinstance(self.model, Pipeline) else Pipeline.load(self.model)
+        return as_pipeline(self.model)
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ def run_experiments(
     stage = next(stage for stage in scorer.model.manifest.stages if stage["kind"] == "matcher")
     has_landmarks = any(item.landmarks for each in experiments for item in prepared([*each.gallery, *each.probes]))
     facts = {
-        "Matcher": stage["name"] + "".join(f" {name}={value}" for name, value in stage["options"].items()),
+        "Matcher": stage_in_words(stage),
         "Model SHA-256": scorer.model.sha256,
         "Normalization": _NORMALIZATIONS[normalization],
         "Landmarks": "given, where there are any" if has_landmarks else "detected",

@@ -8,7 +8,7 @@ from facepad.files import PathLike
 from facepad.frames.folders import media_in
 from facepad.frames.videos import is_video
 from facepad.scans import is_scan
-from facepad.tables import Row, read_table
+from facepad.tables import Row, read_table, subject_key
 
 SUBJECT_ALIASES = dict.fromkeys(["person", "name", "identity", "id", "subject_id"], "subject")
 _ALIASES = SUBJECT_ALIASES | dict.fromkeys(["file", "filename", "file_name", "photo", "image"], "path")
@@ -47,8 +47,3 @@ def item_of(row: Row, path: str, landmarks: str) -> Item:
     name = row[path].replace("\\", "/") + (f" with {texture.name}" if texture else "")
     points = row.path(landmarks).absolute() if row[landmarks] else None
     return Item(subject_key(row.text("subject")), name, file, points, texture)
-
-
-def subject_key(subject: str) -> str:
-    """Letter case does not make another person, and nor do the zeros that a spreadsheet drops."""
-    return subject.lstrip("0") or "0" if subject.isdecimal() else subject.casefold()

@@ -11,8 +11,9 @@ from facepad.errors import InputError
 from facepad.evaluation.oulu_npu.files import SIMULATED_MARK, folder_of, list_name
 from facepad.evaluation.oulu_npu.protocols import FILES, PHONES, PROTOCOLS, SESSIONS, SUBSETS, Video, folds_of
 from facepad.files import PathLike, replacing, write_atomically
-from facepad.frames.frame import Bytes
+from facepad.frames.frame import Bytes, Frame
 from facepad.frames.pictures import read_rgb
+from facepad.frames.samples import portrait
 from facepad.runtime.pipeline import Pipeline
 from facepad.simulation import simulate_camera
 from facepad.simulation.attack import close_up
@@ -31,15 +32,15 @@ def simulate_oulu_npu(
 
     The users take turns among the `portraits`; by default all are the public-domain one that matplotlib ships.
     """
-    from matplotlib.cbook import get_sample_data
-
     root = Path(folder)
     if not (1 <= users <= MOST_USERS and 1 <= frames <= 151):
         raise InputError(f"A simulated set has 1 to {MOST_USERS} users a subset, and 1 to 151 frames a video.")
     if root.exists() and not (root / SIMULATED_MARK).exists() and any(p.name[0] != "." for p in root.iterdir()):
         raise InputError(f"{root} is not empty, and may hold real videos; give a new folder.")
     pipeline = Pipeline.load()
-    faces = [_face(pipeline, path) for path in portraits or [str(get_sample_data("grace_hopper.jpg", False))]]
+    faces = [_face(pipeline, read_rgb(path)[0], path) for path in portraits] or [
+        _face(pipeline, portrait(), "the portrait")
+    ]
     write_atomically(root / SIMULATED_MARK, "facepad simulated these videos. They are not OULU-NPU.\n")
     chosen = {subset: numbers[:users] for subset, numbers in SUBSETS.items()}
     face_of = dict(zip(itertools.chain(*chosen.values()), itertools.cycle(faces), strict=False))
@@ -67,12 +68,11 @@ def write_mjpeg(path: Path, pictures: Iterable[Bytes]) -> None:
         container.mux(stream.encode())
 
 
-def _face(pipeline: Pipeline, path: PathLike) -> tuple[Bytes, np.ndarray]:
+def _face(pipeline: Pipeline, rgb: Bytes, name: PathLike) -> tuple[Bytes, np.ndarray]:
     """The picture and its eyes, reduced so that the eyes are about as far apart as in the videos."""
-    if not (face := pipeline.check(path).face):
-        raise InputError(f"No face was found in {path}; give a portrait.")
-    rgb, scale = read_rgb(path)
-    eyes = np.array(face.points[:2]) / scale
+    if not (face := pipeline.check(Frame.from_rgb(rgb)).face):
+        raise InputError(f"No face was found in {name}; give a portrait.")
+    eyes = np.array(face.points[:2])
     zoom = float(0.25 * _SIZE[0] / np.linalg.norm(eyes[1] - eyes[0]))
     return np.asarray(cv2.resize(rgb, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)), eyes * zoom - 0.5
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from facepad.errors import InputError
-from facepad.evaluation.matching.items import SUBJECT_ALIASES, subject_key
+from facepad.evaluation.matching.items import SUBJECT_ALIASES
 from facepad.files import PathLike
-from facepad.tables import Row, read_table, write_table
+from facepad.tables import Row, read_table, subject_key, write_table
 
 LIGHTS, POSES = range(1, 7), range(1, 13)
 FILE_COLUMNS = ("photo", "mesh", "texture", "landmarks", "mesh_landmarks")
