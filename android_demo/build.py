@@ -154,7 +154,7 @@ def main() -> None:
         if asked.product == "desktop":
             built = build_desktop(asked.output, work)
         else:
-            export = [sys.executable, "-m", "facepad.cli", "export", "--target", "android", "-o", work / "exported"]
+            export = [sys.executable, "-m", "facepad._cli", "export", "--target", "android", "-o", work / "exported"]
             if subprocess.run(export + ["--model", asked.model] * bool(asked.model), stdout=subprocess.PIPE).returncode:
                 sys.exit(1)
             built = (build_aar if asked.product == "aar" else build_apk)(asked.output, work, work / "exported")

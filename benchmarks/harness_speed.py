@@ -11,17 +11,17 @@ from skimage import color, data, feature, transform
 from timing import side_by_side
 
 from facepad import Frame, Pipeline
+from facepad._data.clips import read_clips
+from facepad._data.samples import Sample
+from facepad._training.fitting import Learner
 from facepad.evaluation import Method, Runner
 from facepad.evaluation.oulu_npu.simulate import write_mjpeg
-from facepad.training.clips import read_clips
-from facepad.training.fitting import Learner
-from facepad.training.samples import Sample
 
 FRAMES, SAMPLED = 151, 10
 # The peak is read from /proc, as getrusage's would start from the parent's.
 MEASURED = """
 import atexit, time
-from facepad.cli import main
+from facepad._cli import main
 atexit.register(lambda: print(time.process_time(), open("/proc/self/status").read().split("VmHWM:")[1].split()[0]))
 main()
 """

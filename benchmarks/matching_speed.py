@@ -14,7 +14,7 @@ from peers import session
 from timing import side_by_side
 
 import facepad
-from facepad.frames.pictures import read_picture
+from facepad._frames.pictures import read_picture
 
 
 def one_to_one(pipeline: facepad.Pipeline) -> None:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import facepad
-from facepad.frames.samples import selfie
+from facepad._frames.samples import selfie
 
 FRAMES = 10_000
 

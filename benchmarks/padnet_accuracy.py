@@ -4,7 +4,7 @@ import numpy as np
 from padnet_captures import Numbers, Scored, as_scores, captures, print_row
 
 import facepad
-from facepad.training.thresholds import threshold_for
+from facepad._training.thresholds import threshold_for
 
 ATTACKS_AS_LIVE, LIVE_AS_ATTACK = 0.02, 0.01
 """The aims are inside the 3% that is promised, as a threshold does worse on sources that did not set it."""

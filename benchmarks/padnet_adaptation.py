@@ -6,13 +6,13 @@ import numpy as np
 from padnet_captures import Numbers, Scored, as_scores, captures, print_row
 
 import facepad
-from facepad.interfaces.registry import Registry
-from facepad.training.fitting import Learner
-from facepad.training.folds import subject_splits
-from facepad.training.runner import Runner
-from facepad.training.samples import Sample
-from facepad.training.simulated import simulated_samples
-from facepad.training.train import stages_to_fit
+from facepad._data.folds import subject_splits
+from facepad._data.runner import Runner
+from facepad._data.samples import Sample
+from facepad._data.simulated import simulated_samples
+from facepad._graph.stages.registry import Registry
+from facepad._training.fitting import Learner
+from facepad._training.train import stages_to_fit
 
 RUNNER = Runner(jobs=1, notify=lambda _: None)
 FOLDS = 4

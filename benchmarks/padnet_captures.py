@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from facepad._data.samples import Sample, read_samples
 from facepad.evaluation.metrics import eer
-from facepad.training.samples import Sample, read_samples
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 Numbers = NDArray[np.float64]

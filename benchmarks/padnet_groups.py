@@ -8,7 +8,7 @@ import numpy as np
 from padnet_captures import SHARED_DATA, as_scores, print_row
 
 import facepad
-from facepad.frames.pictures import read_rgb
+from facepad._frames.pictures import read_rgb
 from facepad.simulation import simulate_camera
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import numpy as np
 from padnet_captures import SHARED_DATA, Scored, as_scores, captures, print_row
 
 import facepad
-from facepad.frames.pictures import read_rgb
+from facepad._frames.pictures import read_rgb
 from facepad.simulation import paint
 from facepad.simulation.paint import Box, Picture
 

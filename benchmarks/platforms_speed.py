@@ -11,8 +11,8 @@ import cv2
 import numpy as np
 
 from facepad import Frame, Pipeline
-from facepad.frames.buffers import camera_buffer
-from facepad.frames.frame import Bytes
+from facepad._frames.buffers import camera_buffer
+from facepad._frames.frame import Bytes
 from facepad_export.folder import export_folder
 from facepad_export.self_test import portrait
 from facepad_export.targets import Target

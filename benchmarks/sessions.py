@@ -7,8 +7,8 @@ from collections import Counter
 from pathlib import Path
 
 import facepad
-from facepad.frames.pictures import read_picture
-from facepad.frames.videos import read_video
+from facepad._frames.pictures import read_picture
+from facepad._frames.videos import read_video
 
 VALIDATE = Path(os.environ["FACEPAD_CAPTURES"], "validate")
 LONDON = Path(__file__).resolve().parents[2] / "shared/data/london"

@@ -18,10 +18,10 @@ from skimage.feature import local_binary_pattern
 from timing import side_by_side
 
 import facepad
-from facepad.frames.camera import recording
-from facepad.frames.videos import read_video
-from facepad.graph.preview import upright_rgb
-from facepad.graph.probe import compile_function
+from facepad._frames.camera import recording
+from facepad._frames.videos import read_video
+from facepad._graph.vision.preview import upright_rgb
+from facepad._graph.vision.probe import compile_function
 from facepad_plugins.color_lbp import ColorLbp
 
 Job = Callable[[], object]

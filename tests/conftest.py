@@ -58,7 +58,7 @@ def cli():
     """Runs the program as a user would, and checks its exit status and that it shows no traceback."""
 
     def run(*arguments, status=0, env=None, **options):
-        command = [sys.executable, "-m", "facepad.cli", *map(str, arguments)]
+        command = [sys.executable, "-m", "facepad._cli", *map(str, arguments)]
         environment = os.environ | {name: str(value) for name, value in (env or {}).items()}
         done = subprocess.run(command, capture_output=True, text=True, env=environment, **options)
         assert "Traceback" not in done.stderr, done.stderr

@@ -6,7 +6,7 @@ import onnx
 import pytest
 
 from facepad import Frame
-from facepad.frames.pictures import read_rgb
+from facepad._frames.pictures import read_rgb
 from facepad.simulation import paint, simulate_attack
 from facepad_plugins.padnet import PadNet
 

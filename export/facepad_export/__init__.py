@@ -1,6 +1,6 @@
 """A model file made ready for a platform."""
 
-from facepad.interfaces.hooks import RegisterCommand, hookimpl
+from facepad.plugin import RegisterCommand, hookimpl
 
 
 @hookimpl

@@ -3,9 +3,9 @@ from typing import Annotated
 
 from typer import BadParameter, Option
 
-from facepad import Pipeline
-from facepad.cli import options
-from facepad.cli.output import say, say_json
+import facepad
+from facepad.command import options
+from facepad.command.output import say, say_json
 from facepad_export.targets import Target
 
 
@@ -23,7 +23,7 @@ def export(
 
     if model and (recipe or feature):
         raise BadParameter("--model is a finished file, so it takes no --recipe or --feature.")
-    pipeline = _build(recipe, feature) if recipe or feature else Pipeline.load(model)
+    pipeline = facepad.build(recipe=recipe, features=feature) if recipe or feature else facepad.Pipeline.load(model)
     sizes = export_folder(pipeline, target, output, gallery)
     if as_json:
         say_json({"target": target, "folder": output, "files": sizes})
@@ -35,15 +35,3 @@ def export(
         say("Copy the files to app/src/main/assets/facepad/, where they take the place of the library's own model.")
     if target is Target.WEB:
         say(f"Try it: run `python -m http.server --bind localhost --directory {output}` and open /demo.html there.")
-
-
-def _build(recipe: str | None, features: list[str] | None) -> Pipeline:
-    from facepad.graph.join import join
-    from facepad.graph.stages import Stages
-    from facepad.interfaces.registry import Registry
-    from facepad.training.train import require_exportable
-
-    registry = Registry()
-    stages = Stages.create(registry.recipe(recipe).changed(features=features), registry)
-    require_exportable(stages)
-    return Pipeline(join(stages))

@@ -9,7 +9,7 @@ import onnx
 from facepad import Pipeline
 from facepad.errors import InputError
 from facepad.files import write_atomically
-from facepad.graph.portability import check_portability, operator_list
+from facepad.porting import check_portability, operator_list
 from facepad_export import gallery_files, self_test
 from facepad_export.notices import notice
 from facepad_export.targets import Target

@@ -1,6 +1,6 @@
 """What an app that ships a model must pass on."""
 
-from facepad.runtime.manifest import Manifest
+from facepad.porting import Manifest
 
 _INTRODUCTION = """\
 model.onnx was made with facepad (Apache-2.0), which converted the weights below and joined them into one graph.

@@ -3,11 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from facepad import Pipeline, Result, Session
-from facepad.frames.buffers import Buffer, camera_buffer
-from facepad.frames.frame import Bytes
-from facepad.frames.samples import selfie
-from facepad.runtime import inputs
+from facepad import Pipeline, Result, Session, porting
+from facepad.porting import Buffer, Bytes, camera_buffer, selfie
 from facepad_export.tables import Spans, table
 
 TABLE, DATA = "self-test.tsv", "self-test.bin"
@@ -39,7 +36,7 @@ def self_test_files(pipeline: Pipeline, cases: Iterable[Case]) -> dict[str, byte
                 continue
             variants = {f"{case.name}, desktop's template": spans.add(template), f"{case.name}, own template": "own"}
         steps = list(_run(pipeline, case, [template] if case.verifies and template else None))
-        settings = _listed(f"{value:.17g}" for value in inputs.settings(**case.settings))
+        settings = _listed(f"{value:.17g}" for value in porting.settings(**case.settings))
         for name, source in variants.items():
             for frame, timestamp_ms, result in steps:
                 given = name, spans.add(frame.data), _listed(frame.layout), settings, timestamp_ms, source
@@ -53,8 +50,8 @@ def _run(pipeline: Pipeline, case: Case, templates: list[bytes] | None) -> Itera
         [frame], enroll = case.frames, bool(case.settings.get("enroll"))
         yield frame, 0, pipeline.check(frame.to_frame(), templates=templates, enroll=enroll)
         return
-    rows = inputs.template_rows(templates, pipeline.manifest.template_bytes)
-    session = Session(pipeline.engine, inputs.settings(**case.settings), rows)
+    rows = porting.template_rows(templates, pipeline.manifest.template_bytes)
+    session = Session(pipeline.engine, porting.settings(**case.settings), rows)
     for index, frame in enumerate(case.frames):
         if not session.result.final:
             timestamp_ms = _START_MS + index * case.frame_ms

@@ -10,8 +10,8 @@ from importlib import metadata
 from pathlib import Path
 
 from facepad.errors import WeightsError
-from facepad.weights import Weights
-from facepad.weights.pinned import OFFLINE_FOLDER
+from facepad.plugin import Weights
+from facepad.porting import OFFLINE_FOLDER
 
 PACKAGE = "onnxruntime-web@1.30.0"
 _RUNTIME = {

@@ -3,18 +3,18 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from facepad._frames.frame import Frame
+from facepad._runtime.pipeline import Pipeline
+from facepad._runtime.results import DetectedFace, Result
+from facepad._runtime.session import Challenge, Session
 from facepad.codes import Action, Reason, Verdict
 from facepad.errors import FacepadError
-from facepad.frames.frame import Frame
-from facepad.runtime.pipeline import Pipeline
-from facepad.runtime.results import DetectedFace, Result
-from facepad.runtime.session import Challenge, Session
 
 if TYPE_CHECKING:
     from facepad import evaluation
-    from facepad.gallery.gallery import Gallery
-    from facepad.graph.join import build
-    from facepad.training.train import train
+    from facepad._gallery.gallery import Gallery
+    from facepad._graph.assemble import build
+    from facepad._training.train import train
 
 __version__ = "0.1.0"
 
@@ -37,10 +37,10 @@ __all__ = [
 
 # These need heavy libraries, which an app that only checks frames should not load.
 _LAZY = {
-    "Gallery": "facepad.gallery.gallery",
-    "build": "facepad.graph.join",
+    "Gallery": "facepad._gallery.gallery",
+    "build": "facepad._graph.assemble",
     "evaluation": "facepad.evaluation",
-    "train": "facepad.training.train",
+    "train": "facepad._training.train",
 }
 
 

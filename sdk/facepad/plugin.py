@@ -1,17 +1,14 @@
 """Everything that a plugin needs. docs/plugin-api.md is the reference."""
 
-from facepad.errors import InputError, PluginError
-from facepad.graph.compose import argument, branch, map_rows, network, scan_while, to_model
-from facepad.graph.faces import POINT_NAMES, Detections, Face
-from facepad.graph.gestures import GESTURE_LANDMARKS
-from facepad.graph.probe import compile_function
-from facepad.graph.sampler import Region, Sampler
-from facepad.graph.tensor import Tensor, concat, const, length, maximum, minimum, op, stack, where
-from facepad.interfaces.estimators import EstimatorClassifier
-from facepad.interfaces.hooks import RegisterCommand, RegisterRecipe, RegisterStage, hookimpl
-from facepad.interfaces.recipe import Choice, Recipe
-from facepad.interfaces.registry import Registry
-from facepad.interfaces.stages import (
+from facepad._graph.ops.compose import argument, branch, map_rows, network, scan_while, to_model
+from facepad._graph.ops.sampler import Region, Sampler
+from facepad._graph.ops.tensor import Tensor, concat, const, length, maximum, minimum, op, stack, where
+from facepad._graph.session.gestures import GESTURE_LANDMARKS
+from facepad._graph.stages.downloads import from_url, from_wheel
+from facepad._graph.stages.estimators import EstimatorClassifier
+from facepad._graph.stages.faces import POINT_NAMES, Detections, Face
+from facepad._graph.stages.hooks import RegisterCommand, RegisterRecipe, RegisterStage, hookimpl
+from facepad._graph.stages.interfaces import (
     Booleans,
     Classifier,
     Detector,
@@ -22,7 +19,11 @@ from facepad.interfaces.stages import (
     Scan,
     Thresholds,
 )
-from facepad.weights import Weights, from_url, from_wheel
+from facepad._graph.stages.recipe import Choice, Recipe
+from facepad._graph.stages.registry import Registry
+from facepad._graph.stages.weights import Weights
+from facepad._graph.vision.probe import compile_function
+from facepad.errors import InputError, PluginError
 
 __all__ = [
     "GESTURE_LANDMARKS",

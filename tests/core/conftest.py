@@ -3,8 +3,8 @@ import pytest
 from PIL import Image
 
 from core.test_onnx_cnn import save_network
-from facepad.frames.camera import recording
-from facepad.frames.samples import portrait
+from facepad._frames.camera import recording
+from facepad._frames.samples import portrait
 from facepad.simulation.attack import close_up
 
 

@@ -5,7 +5,7 @@ import functools
 import cv2
 import numpy as np
 
-from facepad.scans.posing import pose_scan
+from facepad._scans.posing import pose_scan
 
 SIDE = 288
 DISTANCE = 1.4

@@ -16,12 +16,12 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.svm import LinearSVC
 
 from facepad import Frame
-from facepad.frames.pictures import read_rgb
-from facepad.frames.samples import portrait
-from facepad.graph.inputs import Inputs
+from facepad._frames.pictures import read_rgb
+from facepad._frames.samples import portrait
+from facepad._graph.ops.inputs import Inputs
+from facepad._runtime.engine import Engine
+from facepad._runtime.inputs import frame_inputs
 from facepad.plugin import EstimatorClassifier, Face, argument, compile_function, const, to_model
-from facepad.runtime.engine import Engine
-from facepad.runtime.inputs import frame_inputs
 from facepad_plugins.color_lbp import ColorLbp
 from facepad_plugins.color_lbp.patterns import TIE
 from facepad_plugins.minifasnet import SilentFace

@@ -9,7 +9,7 @@ import pytest
 from core.filming import Head, held_photo
 from core.stages import scoring, scripted
 from facepad import Action, Challenge, FacepadError, Frame
-from facepad.frames.samples import portrait
+from facepad._frames.samples import portrait
 
 HEAD_MOVES = {"turn_left": (1, 0), "turn_right": (-1, 0), "nod": (0, 0.6)}
 SCANS = "james/james.obj", "lee-perry-smith/LeePerrySmith.glb"

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from facepad._frames.samples import portrait
+from facepad._frames.videos import read_video
+from facepad._graph.vision.preview import upright_rgb
 from facepad.evaluation.oulu_npu.simulate import write_mjpeg
-from facepad.frames.samples import portrait
-from facepad.frames.videos import read_video
-from facepad.graph.preview import upright_rgb
 
 
 def lines(done):

@@ -63,7 +63,7 @@ def first_run(tmp_path, pipeline):
 
 
 def start(*arguments, env, **options):
-    command = [sys.executable, "-m", "facepad.cli", *arguments]
+    command = [sys.executable, "-m", "facepad._cli", *arguments]
     return subprocess.Popen(command, env=os.environ | env, stdout=subprocess.PIPE, text=True, **options)
 
 
@@ -101,7 +101,7 @@ def test_killed_first_runs_and_then_two_at_once_give_the_right_model(cli, pipeli
 def test_after_set_up_no_command_opens_a_connection(pipeline, users_folder):
     script = """
 import shlex, sys
-from facepad.cli import _app
+from facepad._cli import _app
 
 def forbid(event, arguments):
     if event in ("socket.connect", "socket.getaddrinfo") or (event == "subprocess.Popen" and "pip" in arguments[1]):

@@ -9,13 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from facepad import FacepadError, Frame
-from facepad.frames.buffers import FORMATS, camera_buffer
-from facepad.frames.samples import portrait, selfie
-from facepad.graph.inputs import Inputs
-from facepad.graph.preview import upright_rgb
+from facepad._frames.buffers import FORMATS, camera_buffer
+from facepad._frames.samples import portrait, selfie
+from facepad._graph.ops.inputs import Inputs
+from facepad._graph.vision.preview import upright_rgb
+from facepad._runtime.engine import Engine
+from facepad._runtime.inputs import frame_inputs
 from facepad.plugin import Region, argument, to_model
-from facepad.runtime.engine import Engine
-from facepad.runtime.inputs import frame_inputs
 
 SIDE = 24
 NOISE = np.random.default_rng(0).integers(0, 256, (48, 64, 3), np.uint8)

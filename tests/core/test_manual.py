@@ -7,7 +7,7 @@ import pytest
 import facepad.plugin
 from core.pages import ROOT, blocks, run
 from facepad import Reason
-from facepad.graph.quality import LIMITS
+from facepad._graph.vision.quality import LIMITS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -13,12 +13,12 @@ from hypothesis import strategies as st
 
 import facepad
 from core.stages import scoring, scripted
+from facepad._frames.samples import portrait
+from facepad._graph.model_file import THRESHOLDS, serialize, with_thresholds
+from facepad._graph.ops.compose import all_nodes
+from facepad._runtime import inputs
 from facepad.codes import Reason, Verdict
-from facepad.frames.samples import portrait
-from facepad.graph.compose import all_nodes
-from facepad.graph.model_file import THRESHOLDS, serialize, with_thresholds
 from facepad.plugin import Thresholds
-from facepad.runtime import inputs
 
 LIVE = scoring(portrait(), 0.99)
 

@@ -6,7 +6,7 @@ import pytest
 from onnx.helper import make_graph, make_model, make_node, make_opsetid, make_tensor_value_info
 
 import facepad
-from facepad.frames.samples import portrait
+from facepad._frames.samples import portrait
 from facepad.testing import check_plugin
 
 FACE = facepad.Frame.from_rgb(portrait())

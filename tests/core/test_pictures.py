@@ -10,10 +10,10 @@ import pytest
 from PIL import Image, ImageCms
 
 from facepad import FacepadError, Frame
-from facepad.frames.pictures import read_rgb
-from facepad.frames.samples import portrait, selfie
-from facepad.frames.videos import read_video
-from facepad.graph.preview import upright_rgb
+from facepad._frames.pictures import read_rgb
+from facepad._frames.samples import portrait, selfie
+from facepad._frames.videos import read_video
+from facepad._graph.vision.preview import upright_rgb
 
 PORTRAIT = Image.fromarray(portrait())
 # What a camera stores under each EXIF orientation.

@@ -15,8 +15,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import facepad
-from facepad.frames.samples import portrait
-from facepad.interfaces.stages import KINDS
+from facepad._frames.samples import portrait
+from facepad._graph.stages.interfaces import KINDS
 from facepad.plugin import Choice, Feature, NumpyFeature, Recipe, Region, Registry, network, op
 from facepad.starters.classifier import MyPlugin as Forest
 from facepad.starters.detector import MyPlugin as SkinDetector
@@ -173,9 +173,9 @@ def test_checking_with_a_finished_model_imports_no_plugin_and_no_heavy_library(p
         install(tmp_path, f"plugin-{number}", "print('imported')")
     Image.fromarray(portrait()).save(tmp_path / "photo.jpg")
     script = """
-        import sys, atexit, facepad.cli
+        import sys, atexit, facepad._cli
         atexit.register(lambda: print(*{name.partition(".")[0] for name in sys.modules}, file=sys.stderr))
-        facepad.cli.main()
+        facepad._cli.main()
     """
     command = [sys.executable, "-c", textwrap.dedent(script), "check", "photo.jpg"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)

@@ -9,8 +9,8 @@ import pytest
 from core.filming import Head
 from core.stages import scoring, scripted
 from facepad import Frame, build
-from facepad.frames.pictures import read_rgb
-from facepad.frames.samples import portrait, selfie
+from facepad._frames.pictures import read_rgb
+from facepad._frames.samples import portrait, selfie
 from facepad.plugin import Detections, Registry, concat
 from facepad_plugins.mediapipe_face import MediapipeFace
 

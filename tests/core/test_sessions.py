@@ -13,8 +13,8 @@ from skimage.data import astronaut
 from core.stages import scoring, scripted
 from core.test_quality import POOR
 from facepad import FacepadError, Frame
-from facepad.frames.pictures import read_rgb
-from facepad.frames.samples import portrait
+from facepad._frames.pictures import read_rgb
+from facepad._frames.samples import portrait
 
 LIVE, DOUBTFUL, ATTACK = (scoring(portrait(), score) for score in (0.8, 0.5, 0.2))
 EMPTY = Frame.from_rgb(np.zeros_like(portrait()))

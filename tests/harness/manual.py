@@ -7,7 +7,7 @@ from pathlib import Path
 
 from typer.testing import CliRunner
 
-from facepad.cli import _app
+from facepad._cli import _app
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 

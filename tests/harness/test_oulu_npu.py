@@ -12,10 +12,10 @@ import time
 import pytest
 
 from facepad import Pipeline
+from facepad._data.clips import read_eyes
+from facepad._frames.sampling import sample_frames
 from facepad.errors import InputError
 from facepad.evaluation import Extras, Method, Runner, evaluate_oulu_npu, evaluate_scores, simulate_oulu_npu
-from facepad.frames.sampling import sample_frames
-from facepad.training.clips import read_eyes
 from harness import manual
 
 SIMULATE, EVALUATE, SCORES = (command for command in manual.commands("evaluation.md") if " pad " not in command)
@@ -92,7 +92,7 @@ def heed_ctrl_c():
 
 def test_killed_and_resumed_it_gives_the_same_scores(printed, folder, tmp_path):
     command = EVALUATE.replace("oulu-report", str(tmp_path)).replace("all", "2")
-    arguments = [sys.executable, "-m", "facepad.cli", *command.split()[1:]]
+    arguments = [sys.executable, "-m", "facepad._cli", *command.split()[1:]]
     entries, rng = [], random.Random(0)
     for sent, status in ((signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)):
         with subprocess.Popen(arguments, cwd=folder, stderr=subprocess.DEVNULL, preexec_fn=heed_ctrl_c) as process:

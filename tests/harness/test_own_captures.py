@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 
 from facepad import Pipeline
+from facepad._frames.pictures import read_picture
+from facepad._graph.model_file import with_thresholds
+from facepad._runtime.inputs import frame_inputs, settings
 from facepad.errors import InputError
 from facepad.evaluation import Extras, Method, evaluate_device, evaluate_pad
 from facepad.evaluation.pack import PackWriter
-from facepad.frames.pictures import read_picture
-from facepad.graph.model_file import with_thresholds
 from facepad.plugin import Thresholds
-from facepad.runtime.inputs import frame_inputs, settings
 from harness import manual
 
 

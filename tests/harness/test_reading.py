@@ -9,16 +9,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from facepad._data.clips import read_eyes
+from facepad._data.samples import read_samples
+from facepad._frames.sampling import sample_frames, sample_rgb
 from facepad.errors import InputError
 from facepad.evaluation import evaluate_scores
 from facepad.evaluation.oulu_npu.files import read_list
 from facepad.evaluation.oulu_npu.simulate import write_mjpeg
 from facepad.evaluation.pack import read_results
 from facepad.evaluation.score_files import read_scores
-from facepad.frames.sampling import sample_frames, sample_rgb
 from facepad.tables import MAX_TABLE_BYTES, read_table, write_table
-from facepad.training.clips import read_eyes
-from facepad.training.samples import read_samples
 
 MANIFEST = "path,label,attack_type,subject\nlive/a.jpg,live,,007\nspoof/é.mp4,attack,print,ann\n"
 SCORES = "1_1_21_1,0.5\n1_1_21_2,-0.25\n1_1_22_4,0.75\n"

@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import facepad
+from facepad._data.clips import Clip
+from facepad._data.folds import subject_splits
+from facepad._data.samples import Sample, read_samples
+from facepad._training.thresholds import samples_needed, set_thresholds
 from facepad.errors import FacepadError, InputError, PluginError
 from facepad.evaluation import Method, Runner, evaluate_pad
 from facepad.plugin import Detections, Detector, Feature, NumpyFeature, Region, Registry, const
-from facepad.training.clips import Clip
-from facepad.training.folds import subject_splits
-from facepad.training.samples import Sample, read_samples
-from facepad.training.thresholds import samples_needed, set_thresholds
 from facepad_plugins.softmax import Softmax
 
 

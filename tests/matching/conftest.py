@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import facepad
-from facepad.cli import main
+from facepad._cli import main
 
 
 class Done(NamedTuple):

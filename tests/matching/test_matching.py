@@ -12,14 +12,14 @@ from PIL import Image
 from skimage.transform import SimilarityTransform
 
 import facepad
+from facepad._frames.pictures import read_rgb
+from facepad._gallery import search
+from facepad._graph.model_file import with_thresholds
+from facepad._runtime.engine import Engine
+from facepad._scans.heads import drawn_head
+from facepad._scans.studio import Sitter
 from facepad.errors import InputError
-from facepad.frames.pictures import read_rgb
-from facepad.gallery import search
-from facepad.graph.model_file import with_thresholds
 from facepad.plugin import Thresholds, compile_function
-from facepad.runtime.engine import Engine
-from facepad.scans.heads import drawn_head
-from facepad.scans.studio import Sitter
 from facepad_plugins import sface
 from facepad_plugins.relight3d import gradients
 from facepad_plugins.relight3d.algebra import least_squares

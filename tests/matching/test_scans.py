@@ -11,12 +11,12 @@ from PIL import Image
 from scipy.spatial.transform import Rotation
 
 import facepad
+from facepad._scans import reading
+from facepad._scans.heads import drawn_head
+from facepad._scans.landmarks import TYPICAL, read_face_points
+from facepad._scans.posing import pose_scan
+from facepad._scans.studio import Sitter
 from facepad.errors import FacepadError, InputError
-from facepad.scans import reading
-from facepad.scans.heads import drawn_head
-from facepad.scans.landmarks import TYPICAL, read_face_points
-from facepad.scans.posing import pose_scan
-from facepad.scans.studio import Sitter
 
 TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n"
 

@@ -14,13 +14,13 @@ from pathlib import Path
 import pytest
 
 import facepad
+from facepad._gallery import store
 from facepad.errors import GalleryError, InputError
-from facepad.gallery import store
 
 WRITER = """
 import itertools, sys
 from pathlib import Path
-from facepad.gallery.store import transaction
+from facepad._gallery.store import transaction
 path, prefix, count = sys.argv[1:]
 for number in range(int(count)):
     with transaction(Path(path), write=True, create=True) as store:

@@ -6,7 +6,7 @@ import numpy as np
 import onnx
 from PIL import Image, ImageOps
 
-from facepad.runtime.manifest import CHECKSUM_LENGTH, checksum
+from facepad._runtime.manifest import CHECKSUM_LENGTH, checksum
 from facepad_export.self_test import self_test_files
 
 LIVE = "bona_fide/specdiff_Example1_live_background.JPG"

@@ -7,7 +7,7 @@ import onnx
 import pytest
 
 from facepad import FacepadError, Frame, Gallery, Pipeline
-from facepad.graph.compose import all_nodes
+from facepad._graph.ops.compose import all_nodes
 from facepad_export.folder import export_folder
 from facepad_export.self_test import portrait
 from facepad_export.targets import Target

@@ -11,7 +11,7 @@ import onnx
 import pytest
 
 from facepad import Action, Frame, Gallery, Reason, Verdict
-from facepad.frames.buffers import FORMATS, camera_buffer
+from facepad._frames.buffers import FORMATS, camera_buffer
 from facepad_export.folder import export_folder
 from facepad_export.self_test import portrait
 from facepad_export.targets import Target

@@ -7,8 +7,8 @@ import av
 import pytest
 
 from facepad import Frame
+from facepad._runtime.inputs import frame_inputs, settings
 from facepad.evaluation.pack import PackWriter, read_plan, read_results
-from facepad.runtime.inputs import frame_inputs, settings
 from harness import manual
 from platforms.hosts import desktop_jar, java_runner
 from platforms.material import LIVE, LIVE_AGAIN, PRINT, STRANGER, handheld, picture

@@ -5,7 +5,7 @@ import itertools
 
 import pytest
 
-from facepad.frames.buffers import FORMATS, camera_buffer
+from facepad._frames.buffers import FORMATS, camera_buffer
 from facepad_export.self_test import Case
 from platforms.browser import in_page
 from platforms.hosts import BUILD, QUICK_JVM, desktop_jar, java_runner, java_self_test, need, run

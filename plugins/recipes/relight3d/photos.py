@@ -9,15 +9,15 @@ from numpy.random import Generator
 from scipy.spatial.transform import Rotation
 
 from facepad import Frame, build
-from facepad.frames.frame import Bytes
-from facepad.frames.pictures import read_rgb
-from facepad.graph.probe import face_probe
-from facepad.graph.stages import Named
+from facepad._frames.frame import Bytes
+from facepad._frames.pictures import read_rgb
+from facepad._graph.stages.loaded import Named
+from facepad._graph.vision.probe import face_probe
+from facepad._runtime.engine import Engine
+from facepad._runtime.inputs import frame_inputs
+from facepad._scans.heads import head_from_photo
+from facepad._scans.studio import Sitter
 from facepad.plugin import Choice, Floats, Registry
-from facepad.runtime.engine import Engine
-from facepad.runtime.inputs import frame_inputs
-from facepad.scans.heads import head_from_photo
-from facepad.scans.studio import Sitter
 from facepad.simulation import simulate_camera
 from facepad_plugins.relight3d.lifting import Crop, crop_face
 

@@ -1,5 +1,7 @@
 """Evaluation protocols, their metrics and their reports. docs/evaluation.md is the manual."""
 
+from facepad._data.runner import Runner
+from facepad._training.calibrate import calibrate
 from facepad.evaluation import metrics
 from facepad.evaluation.device import evaluate_device
 from facepad.evaluation.matching.calibrate import calibrate_matcher
@@ -14,8 +16,6 @@ from facepad.evaluation.scores import evaluate_scores
 from facepad.evaluation.uhdb11.experiments import evaluate_uhdb11
 from facepad.evaluation.uhdb11.manifest import write_uhdb11_manifest
 from facepad.evaluation.uhdb11.simulate import simulate_uhdb11
-from facepad.training.calibrate import calibrate
-from facepad.training.runner import Runner
 
 __all__ = [
     "Extras",

@@ -8,15 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
+from facepad._data.samples import LIVE
+from facepad._frames.videos import read_video
+from facepad._runtime.engine import Arrays, Engine
+from facepad._runtime.inputs import template_rows
+from facepad._runtime.session import Session, session_settings
 from facepad.codes import Reason, Verdict
 from facepad.evaluation.figures import Figures
 from facepad.evaluation.report import Report, Table, percent
 from facepad.evaluation.study import Attempt, Trial
-from facepad.frames.videos import read_video
-from facepad.runtime.engine import Arrays, Engine
-from facepad.runtime.inputs import template_rows
-from facepad.runtime.session import Session, session_settings
-from facepad.training.samples import LIVE
 
 _TITLES = {"stills": "Verdicts on stills", "sessions": "Verdicts of sessions on videos"}
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from facepad._data.samples import LIVE
 from facepad.errors import InputError
 from facepad.evaluation import metrics
 from facepad.evaluation.metrics import Numbers, WorkingPoint
 from facepad.evaluation.study import Fold, Trial
-from facepad.training.samples import LIVE
 
 Figures = dict[str, Any]
 Decided = list[tuple[Trial, float]]

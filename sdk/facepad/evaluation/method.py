@@ -4,24 +4,24 @@ import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from facepad._data.clips import Clip, read_clips
+from facepad._data.runner import Runner
+from facepad._data.samples import Sample
+from facepad._frames.videos import is_video
+from facepad._graph.assemble import join
+from facepad._graph.stages.interfaces import Thresholds
+from facepad._graph.stages.loaded import Stages
+from facepad._graph.stages.recipe import Recipe, Written
+from facepad._graph.stages.registry import Registry
+from facepad._runtime.pipeline import Pipeline, as_pipeline
+from facepad._training.fitting import Learner
+from facepad._training.train import stages_to_fit
 from facepad.codes import Reason, Verdict
 from facepad.errors import InputError
 from facepad.evaluation.attempts import SessionJob, attempt_of
 from facepad.evaluation.report import stage_in_words
 from facepad.evaluation.study import Attempt, Trial
 from facepad.files import PathLike
-from facepad.frames.videos import is_video
-from facepad.graph.join import join
-from facepad.graph.stages import Stages
-from facepad.interfaces.recipe import Recipe, Written
-from facepad.interfaces.registry import Registry
-from facepad.interfaces.stages import Thresholds
-from facepad.runtime.pipeline import Pipeline, as_pipeline
-from facepad.training.clips import Clip, read_clips
-from facepad.training.fitting import Learner
-from facepad.training.runner import Runner
-from facepad.training.samples import Sample
-from facepad.training.train import stages_to_fit
 
 
 @dataclass(frozen=True)

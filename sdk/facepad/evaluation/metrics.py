@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from facepad.training.thresholds import CONFIDENCE, threshold_for
+from facepad._training.thresholds import CONFIDENCE, threshold_for
 
 Numbers = NDArray[np.float64]
 

@@ -11,12 +11,12 @@ import numpy as np
 from numpy.lib.array_utils import byte_bounds
 from numpy.typing import ArrayLike
 
+from facepad._frames.frame import Bytes
+from facepad._runtime.engine import Arrays
+from facepad._runtime.pipeline import Pipeline
 from facepad.codes import Reason, Verdict
 from facepad.errors import InputError
 from facepad.files import PathLike, write_atomically
-from facepad.frames.frame import Bytes
-from facepad.runtime.engine import Arrays
-from facepad.runtime.pipeline import Pipeline
 
 PACK_FORMAT = 1
 _STEP_COLUMNS = "step model frame layout settings timestamp_ms continues given_points templates enroll_into"

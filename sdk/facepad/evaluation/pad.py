@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+from facepad._data.folds import subject_splits
+from facepad._data.runner import Runner
+from facepad._data.samples import Data, Sample, read_samples, require_both_classes, require_columns
 from facepad.errors import InputError
 from facepad.evaluation.method import Method
 from facepad.evaluation.report import Report
 from facepad.evaluation.run import Extras, Run, Split
 from facepad.evaluation.study import Experiment, Study
-from facepad.training.folds import subject_splits
-from facepad.training.runner import Runner
-from facepad.training.samples import Data, Sample, read_samples, require_both_classes, require_columns
 
 DEFAULT_FOLDS = 5
 

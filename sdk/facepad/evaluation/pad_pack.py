@@ -8,6 +8,11 @@ from typing import Any, cast
 
 from pydantic import TypeAdapter
 
+from facepad._data.clips import frames_job
+from facepad._data.samples import Sample
+from facepad._runtime.engine import Engine
+from facepad._runtime.inputs import frame_inputs
+from facepad._runtime.pipeline import Pipeline
 from facepad.errors import InputError
 from facepad.evaluation.attempts import SessionJob, attempt_of
 from facepad.evaluation.pack import PackWriter, StepResult
@@ -15,11 +20,6 @@ from facepad.evaluation.pad_report import pad_report
 from facepad.evaluation.report import Report
 from facepad.evaluation.study import Fold, Study, Trial
 from facepad.files import PathLike
-from facepad.runtime.engine import Engine
-from facepad.runtime.inputs import frame_inputs
-from facepad.runtime.pipeline import Pipeline
-from facepad.training.clips import frames_job
-from facepad.training.samples import Sample
 
 KIND = "pad"
 

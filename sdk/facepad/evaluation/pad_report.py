@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from facepad._data.samples import LIVE
 from facepad.evaluation import figures, metrics
 from facepad.evaluation.attempts import add_attempts
 from facepad.evaluation.figures import APCER_TARGETS, Figures
@@ -12,7 +13,6 @@ from facepad.evaluation.rate_tables import Column, fold_rows, rate
 from facepad.evaluation.report import Cell, Report, Table, percent
 from facepad.evaluation.score_files import score_tables
 from facepad.evaluation.study import Experiment, Fold, Study
-from facepad.training.samples import LIVE
 
 
 def pad_report(study: Study) -> Report:

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 
 from PIL import Image
 
+from facepad._data.samples import Sample
+from facepad._frames.sampling import sample_rgb
 from facepad.evaluation.figures import working_point
 from facepad.evaluation.study import Study
-from facepad.frames.sampling import sample_rgb
-from facepad.training.samples import Sample
 
 _MOST_PICTURES, _SIDE = 24, 256
 

@@ -5,6 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from facepad._data.runner import Runner
+from facepad._data.samples import Sample
+from facepad._graph.assemble import require_exportable
+from facepad._training.cross_validation import cross_validated
+from facepad._training.fitting import Learner
 from facepad.errors import InputError
 from facepad.evaluation.figures import working_point
 from facepad.evaluation.method import Export, Method, ModelScorer, exporter, facts_of, trial_of
@@ -14,11 +19,6 @@ from facepad.evaluation.pictures import worst_errors
 from facepad.evaluation.report import Report
 from facepad.evaluation.study import Attempt, Fold, Study
 from facepad.files import PathLike
-from facepad.training.fitting import Learner
-from facepad.training.folds import cross_validated
-from facepad.training.runner import Runner
-from facepad.training.samples import Sample
-from facepad.training.train import require_exportable
 
 _NAMED_PROBLEMS = 20
 

@@ -5,12 +5,12 @@ import math
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
+from facepad._data.samples import ATTACK, COLUMN_ALIASES, LIVE, kind_in_folders, kind_in_row, subject_in_row
 from facepad.evaluation.oulu_npu.protocols import Video
 from facepad.evaluation.report import Table
 from facepad.evaluation.study import Fold, Trial
 from facepad.files import PathLike
 from facepad.tables import Row, is_number, read_table
-from facepad.training.samples import ATTACK, COLUMN_ALIASES, LIVE, kind_in_folders, kind_in_row, subject_in_row
 
 _ALIASES = {alias: "name" if ours == "path" else ours for alias, ours in COLUMN_ALIASES.items()}
 _ALIASES |= {"path": "name", "id": "name", "sample": "name", "scores": "score"}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from facepad._data.samples import require_both_classes, require_columns
 from facepad.errors import InputError
 from facepad.evaluation.oulu_npu.protocols import SUBSETS, Video, folds_of
 from facepad.evaluation.pad_report import pad_report
@@ -9,7 +10,6 @@ from facepad.evaluation.report import Report
 from facepad.evaluation.score_files import read_scores
 from facepad.evaluation.study import Experiment, Fold, Study, Trial
 from facepad.files import PathLike
-from facepad.training.samples import require_both_classes, require_columns
 
 
 def evaluate_scores(

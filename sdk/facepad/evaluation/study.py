@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass, field
 
+from facepad._data.samples import LIVE
 from facepad.codes import Reason, Verdict
-from facepad.training.samples import LIVE
 
 
 @dataclass(frozen=True)

@@ -9,18 +9,18 @@ import numpy as np
 import onnx
 from numpy.typing import ArrayLike
 
+from facepad._frames.buffers import Format, camera_buffer
+from facepad._frames.frame import Frame
+from facepad._frames.samples import portrait
+from facepad._graph.ops.portability import portability_faults
+from facepad._graph.stages.interfaces import KINDS, NumpyFeature
+from facepad._graph.stages.loaded import Named
+from facepad._graph.stages.recipe import Choice, Written
+from facepad._graph.stages.registry import Registry
+from facepad._runtime.engine import Arrays, Engine
+from facepad._runtime.inputs import frame_inputs
+from facepad._runtime.profile import latencies_ms, stage_shares
 from facepad.errors import FacepadError, PluginError
-from facepad.frames.buffers import Format, camera_buffer
-from facepad.frames.frame import Frame
-from facepad.frames.samples import portrait
-from facepad.graph.portability import portability_faults
-from facepad.graph.stages import Named
-from facepad.interfaces.recipe import Choice, Written
-from facepad.interfaces.registry import Registry
-from facepad.interfaces.stages import KINDS, NumpyFeature
-from facepad.runtime.engine import Arrays, Engine
-from facepad.runtime.inputs import frame_inputs
-from facepad.runtime.profile import latencies_ms, stage_shares
 from facepad.testing.trials import TRIALS, Trial
 
 REFERENCE_TOLERANCE = 1e-3

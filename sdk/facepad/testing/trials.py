@@ -8,21 +8,21 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
+from facepad._frames.frame import Frame
+from facepad._frames.samples import portrait
+from facepad._graph.ops.compose import isolated, to_model
+from facepad._graph.ops.inputs import Inputs
+from facepad._graph.ops.sampler import Region, Sampler
+from facepad._graph.ops.tensor import Tensor, concat
+from facepad._graph.stages.faces import Face
+from facepad._graph.stages.interfaces import Classifier, Detector, Feature, Matcher, NumpyFeature
+from facepad._graph.stages.loaded import Named, describe
+from facepad._graph.vision.locate import locate
+from facepad._graph.vision.probe import compile_function, face_probe
+from facepad._runtime.engine import Arrays, Engine
+from facepad._runtime.inputs import frame_inputs
+from facepad._training.fitting import seeded_fit
 from facepad.errors import PluginError
-from facepad.frames.frame import Frame
-from facepad.frames.samples import portrait
-from facepad.graph.compose import isolated, to_model
-from facepad.graph.faces import Face
-from facepad.graph.inputs import Inputs
-from facepad.graph.locate import locate
-from facepad.graph.probe import compile_function, face_probe
-from facepad.graph.sampler import Region, Sampler
-from facepad.graph.stages import Named, describe
-from facepad.graph.tensor import Tensor, concat
-from facepad.interfaces.stages import Classifier, Detector, Feature, Matcher, NumpyFeature
-from facepad.runtime.engine import Arrays, Engine
-from facepad.runtime.inputs import frame_inputs
-from facepad.training.fitting import seeded_fit
 
 _PORTRAIT_NOSE = np.array([267, 240])
 

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from facepad._data.runner import Runner
+from facepad._gallery.enrolment import matcher_of
+from facepad._graph.model_file import with_thresholds
+from facepad._runtime.pipeline import Pipeline
+from facepad._training.thresholds import require_rates, samples_needed, threshold_for
 from facepad.errors import InputError
 from facepad.evaluation import metrics
 from facepad.evaluation.matching.evaluate import MatchingMethod
 from facepad.evaluation.matching.items import read_items
 from facepad.evaluation.matching.scoring import Scorer
 from facepad.files import PathLike
-from facepad.gallery.enrolment import matcher_of
-from facepad.graph.model_file import with_thresholds
-from facepad.runtime.pipeline import Pipeline
-from facepad.training.runner import Runner
-from facepad.training.thresholds import require_rates, samples_needed, threshold_for
 
 MOST_TEMPLATES = 200
 

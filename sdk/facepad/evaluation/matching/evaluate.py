@@ -4,6 +4,11 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from facepad._data.runner import Runner
+from facepad._gallery.enrolment import matcher_of
+from facepad._graph.assemble import build
+from facepad._graph.stages.recipe import Written
+from facepad._runtime.pipeline import Pipeline, as_pipeline
 from facepad.errors import InputError
 from facepad.evaluation.matching.items import Item, read_items
 from facepad.evaluation.matching.pack import MatchingPack
@@ -12,11 +17,6 @@ from facepad.evaluation.matching.scoring import Scorer
 from facepad.evaluation.matching.study import Label, Normalization, Study, Trials
 from facepad.evaluation.report import Report, stage_in_words
 from facepad.files import PathLike
-from facepad.gallery.enrolment import matcher_of
-from facepad.graph.join import build
-from facepad.interfaces.recipe import Written
-from facepad.runtime.pipeline import Pipeline, as_pipeline
-from facepad.training.runner import Runner
 
 MAX_COMPARISONS = 50_000_000
 _NORMALIZATIONS = {"none": "none", "z": "Z-score, over each probe's row", "mds": "multidimensional scaling"}

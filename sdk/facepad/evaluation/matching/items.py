@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from facepad._frames.folders import media_in
+from facepad._frames.videos import is_video
+from facepad._scans import is_scan
 from facepad.errors import InputError
 from facepad.files import PathLike
-from facepad.frames.folders import media_in
-from facepad.frames.videos import is_video
-from facepad.scans import is_scan
 from facepad.tables import Row, read_table, subject_key
 
 SUBJECT_ALIASES = dict.fromkeys(["person", "name", "identity", "id", "subject_id"], "subject")

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from facepad._training.thresholds import samples_needed
 from facepad.evaluation import metrics
 from facepad.evaluation.matching import scores
 from facepad.evaluation.matching.study import Label, Normalization, Study, Trials
 from facepad.evaluation.metrics import Numbers
 from facepad.evaluation.plots import Plot, histogram
 from facepad.evaluation.report import Cell, Report, Table, percent
-from facepad.training.thresholds import samples_needed
 
 _FALSE_ACCEPT_RATES = (0.001, 0.01)
 _FALSE_ALARM_RATES = (0.01, 0.1)

@@ -7,18 +7,18 @@ from pathlib import Path
 
 import numpy as np
 
+from facepad._data.runner import Runner
+from facepad._frames.frame import Bytes
+from facepad._frames.pictures import read_picture
+from facepad._gallery.enrolment import capture
+from facepad._runtime import inputs
+from facepad._runtime.engine import Arrays, Engine
+from facepad._runtime.manifest import Manifest
+from facepad._runtime.pipeline import Pipeline
+from facepad._scans import is_scan
+from facepad._scans.landmarks import read_face_points
 from facepad.errors import InputError
 from facepad.evaluation.matching.items import Item
-from facepad.frames.frame import Bytes
-from facepad.frames.pictures import read_picture
-from facepad.gallery.enrolment import capture
-from facepad.runtime import inputs
-from facepad.runtime.engine import Arrays, Engine
-from facepad.runtime.manifest import Manifest
-from facepad.runtime.pipeline import Pipeline
-from facepad.scans import is_scan
-from facepad.scans.landmarks import read_face_points
-from facepad.training.runner import Runner
 
 
 class _Running(Pipeline):
@@ -56,7 +56,7 @@ class _Compare(_Job):
 def probe_inputs(model: Pipeline, item: Item) -> Arrays:
     """Of a scan, a picture of its front is the probe."""
     if is_scan(item.path):
-        from facepad.scans.posing import pose_scan
+        from facepad._scans.posing import pose_scan
 
         scan = pose_scan(model, item.path, item.landmarks, item.texture)
         feed = inputs.frame_inputs(scan.front, scan.points)

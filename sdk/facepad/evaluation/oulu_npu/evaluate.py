@@ -4,6 +4,8 @@ import functools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from facepad._data.runner import Runner
+from facepad._data.samples import Sample, require_both_classes, require_columns
 from facepad.evaluation.method import Method
 from facepad.evaluation.oulu_npu.files import Copy
 from facepad.evaluation.oulu_npu.protocols import PROTOCOLS, SUBSETS, Rule, controls_of, folds_of
@@ -11,8 +13,6 @@ from facepad.evaluation.report import Report
 from facepad.evaluation.run import Extras, Run, Split
 from facepad.evaluation.study import Experiment, Study
 from facepad.files import PathLike
-from facepad.training.runner import Runner
-from facepad.training.samples import Sample, require_both_classes, require_columns
 
 
 def evaluate_oulu_npu(

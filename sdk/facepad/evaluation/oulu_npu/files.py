@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from facepad._data.samples import LIVE, Sample
+from facepad._frames.folders import media_in
+from facepad._frames.videos import is_video
 from facepad.errors import InputError
 from facepad.evaluation.oulu_npu.protocols import SUBSETS, Rule, Video
-from facepad.frames.folders import media_in
-from facepad.frames.videos import is_video
 from facepad.tables import is_number, read_table
-from facepad.training.samples import LIVE, Sample
 
 SIMULATED_MARK = "SIMULATED.txt"
 

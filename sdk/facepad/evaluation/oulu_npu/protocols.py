@@ -7,8 +7,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
+from facepad._data.samples import LIVE
 from facepad.errors import InputError
-from facepad.training.samples import LIVE
 
 PROTOCOLS = (1, 2, 3, 4)
 PHONES, SESSIONS, FILES = range(1, 7), range(1, 4), range(1, 6)

@@ -7,18 +7,18 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from facepad._data.samples import LIVE
+from facepad._data.threads import in_threads
+from facepad._frames.frame import Bytes, Frame
+from facepad._frames.pictures import read_rgb
+from facepad._frames.samples import portrait
+from facepad._runtime.pipeline import Pipeline
 from facepad.errors import InputError
 from facepad.evaluation.oulu_npu.files import SIMULATED_MARK, folder_of, list_name
 from facepad.evaluation.oulu_npu.protocols import FILES, PHONES, PROTOCOLS, SESSIONS, SUBSETS, Video, folds_of
 from facepad.files import PathLike, replacing, write_atomically
-from facepad.frames.frame import Bytes, Frame
-from facepad.frames.pictures import read_rgb
-from facepad.frames.samples import portrait
-from facepad.runtime.pipeline import Pipeline
 from facepad.simulation import simulate_camera
 from facepad.simulation.attack import close_up
-from facepad.training.samples import LIVE
-from facepad.training.threads import in_threads
 
 MOST_USERS = min(map(len, SUBSETS.values()))
 _SIZE = (180, 320)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from facepad._data.runner import Runner
 from facepad.errors import InputError
 from facepad.evaluation.matching.evaluate import Experiment, MatchingMethod, run_experiments
 from facepad.evaluation.matching.items import Item, item_of
@@ -11,7 +12,6 @@ from facepad.evaluation.report import Report
 from facepad.evaluation.uhdb11.manifest import Key, read_manifest
 from facepad.files import PathLike
 from facepad.tables import Row
-from facepad.training.runner import Runner
 
 
 class Modality(StrEnum):

@@ -8,14 +8,14 @@ import numpy as np
 from PIL import Image
 from scipy.spatial.transform import Rotation
 
+from facepad._runtime.pipeline import Pipeline
+from facepad._scans.heads import Head, drawn_head, head_from_photo
+from facepad._scans.landmarks import TYPICAL
+from facepad._scans.studio import Sitter, on_scan
 from facepad.errors import InputError
 from facepad.evaluation.metrics import Numbers
 from facepad.evaluation.uhdb11.manifest import FILE_COLUMNS, Key
 from facepad.files import PathLike
-from facepad.runtime.pipeline import Pipeline
-from facepad.scans.heads import Head, drawn_head, head_from_photo
-from facepad.scans.landmarks import TYPICAL
-from facepad.scans.studio import Sitter, on_scan
 from facepad.simulation import simulate_camera
 from facepad.tables import write_table
 

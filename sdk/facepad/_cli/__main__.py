@@ -1,0 +1,3 @@
+from facepad._cli import main
+
+main()

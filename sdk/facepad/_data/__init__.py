@@ -1,0 +1,1 @@
+"""Labelled captures: manifests, clips, folds and the cached parallel runner."""

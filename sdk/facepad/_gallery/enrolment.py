@@ -1,0 +1,83 @@
+"""From photos, videos and scans to templates."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from facepad._frames.frame import Frame
+from facepad._frames.videos import is_video
+from facepad._runtime.inputs import require_matcher
+from facepad._runtime.pipeline import Pipeline, as_frame
+from facepad._scans import is_scan
+from facepad._scans.landmarks import read_face_points
+from facepad.codes import Reason
+from facepad.errors import InputError
+from facepad.files import PathLike
+
+Source = Frame | PathLike
+
+# A turned head is welcome, and so is a passport photo, which is no live face.
+UNFIT = {
+    Reason.NO_FACE: "shows no face",
+    Reason.SEVERAL_FACES: "shows more than one face; crop it to one",
+    Reason.TOO_FAR: "shows too small a face; use a closer photo",
+    Reason.TOO_DARK: "is too dark; use a brighter photo",
+    Reason.TOO_BRIGHT: "is overexposed; use another photo",
+    Reason.BLURRED: "is blurred; use a sharper photo",
+}
+
+
+class Capture(NamedTuple):
+    """A photo, or the picture of a scan's front, and the template made from it."""
+
+    label: str
+    frame: Frame
+    points: Any
+    template: bytes
+
+
+def matcher_of(pipeline: Pipeline) -> dict[str, Any]:
+    require_matcher(pipeline.manifest.template_bytes)
+    assert pipeline.manifest.matcher
+    return pipeline.manifest.matcher
+
+
+def capture(
+    pipeline: Pipeline,
+    source: Source,
+    landmarks: PathLike | None = None,
+    texture: PathLike | None = None,
+    *,
+    ignore_quality: bool = False,
+) -> Capture:
+    label = str(source) if isinstance(source, str | os.PathLike) else "The frame"
+    if is_scan(label):
+        from facepad._scans.enrolment import enroll_scan
+
+        scan, template = enroll_scan(pipeline, Path(label), landmarks, texture)
+        return Capture(label, scan.front, scan.points, template)
+    if is_video(label):
+        raise InputError(f"{label} is a video; enrol from photos or a scan.")
+    frame, points = as_frame(source), read_face_points(landmarks, 2) if landmarks else None
+    result = pipeline.check(frame, points=points, enroll=True, ignore_quality=ignore_quality)
+    if result.template is None or result.reason in UNFIT:
+        raise InputError(f"{label} {UNFIT.get(result.reason, UNFIT[Reason.NO_FACE])}.")
+    return Capture(label, frame, points, result.template)
+
+
+def require_one_person(pipeline: Pipeline, captures: Sequence[Capture], name: str, enrolled: Sequence[bytes]) -> None:
+    """Each capture must be linked by matches to the templates that are `enrolled`, or with none, to the first."""
+    linked, waiting = (list(enrolled), list(captures)) if enrolled else ([captures[0].template], list(captures[1:]))
+    threshold = matcher_of(pipeline)["threshold"]
+    while linked and waiting:
+        results = [pipeline.check(other.frame, points=other.points, templates=linked) for other in waiting]
+        matches = [any(similarity > threshold for similarity in result.similarities) for result in results]
+        linked = [other.template for other, matched in zip(waiting, matches, strict=True) if matched]
+        waiting = [other for other, matched in zip(waiting, matches, strict=True) if not matched]
+    if waiting:
+        first = f"the face enrolled as {name!r}" if enrolled else captures[0].label
+        raise InputError(
+            f"{waiting[0].label} does not seem to show the same person as {first}, so nothing was enrolled; leave it "
+            "out, or add --force if it does."
+        )

@@ -1,0 +1,1 @@
+"""Tensors, branches, loops and the sampler: what every graph is written with."""

@@ -1,0 +1,193 @@
+"""The one piece that reads pixels. It gathers only the bytes that a crop needs, so frame size does not add cost."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facepad._frames.frame import MAX_PLANE_BYTES, MAX_SIDE
+from facepad._graph.ops.tensor import Operand, Tensor, concat, const, op, stack, where
+from facepad.codes import Color
+
+_SNAPS = np.array([8, 8, 8, 8, 1024, 1024])
+"""Steps to the unit for a region's centre, size and direction. Platforms differ in a network's last bits, and on a
+region that is not snapped those would pick other nearest pixels, and move the score."""
+
+
+class Region(NamedTuple):
+    """A rectangle in the upright frame, in pixels."""
+
+    center: Tensor
+    """(2,): x, y."""
+    size: Tensor
+    """(2,): width, height."""
+    direction: Tensor | None = None
+    """(2,): the unit vector along its rows. None means upright, which is cheaper to sample."""
+
+    @classmethod
+    def around(cls, box: Tensor, grow: Operand = 1.0, direction: Tensor | None = None) -> Self:
+        """The box (x, y, width, height), grown about its centre."""
+        return cls(box[:2] + box[2:] * 0.5, box[2:] * grow, direction)
+
+    def to_frame(self, points: Tensor) -> Tensor:
+        """From the region's own coordinates, 0..1 each way, to the frame's: (..., 2) -> (..., 2)."""
+        offsets = (points - 0.5) * self.size
+        if self.direction is not None:
+            offsets = offsets @ (self.direction[[[0, 1], [1, 0]]] * [[1, 1], [-1, 1]])
+        return offsets + self.center
+
+
+class _Axis(NamedTuple):
+    """How an upright x or y moves through the planes. Rotating and mirroring only swap and negate the strides."""
+
+    last: Tensor
+    stride: Tensor
+    chroma_stride: Tensor
+    chroma_scale: Tensor
+    chroma_shift: Tensor
+
+    def offsets(self, position: Tensor) -> tuple[Tensor, Tensor]:
+        """Byte offsets into the first plane, and into the other two. Integers, as floats are wrong past 2²⁴."""
+        inside = position.clip(0, self.last)
+        chroma = inside * self.chroma_scale + self.chroma_shift
+        return inside.astype(np.int32) * self.stride, chroma.astype(np.int32) * self.chroma_stride
+
+
+class Sampler(NamedTuple):
+    """The frame as a stage sees it: upright, unmirrored RGB in 0..255. Pixel i covers coordinates i to i + 1."""
+
+    size: Tensor
+    """(2,): the upright width and height."""
+    planes: tuple[Tensor, ...]
+    origins: tuple[Tensor, ...]
+    axes: tuple[_Axis, ...]
+    color_matrix: Tensor
+    color_shift: Tensor
+
+    def crop(
+        self,
+        region: Region,
+        pixels: int | tuple[int, int],
+        *,
+        bilinear: bool = False,
+        supersample: int = 1,
+        black_outside: bool = False,
+    ) -> Tensor:
+        """The region at `pixels` (width, height) -> (1, 3, height, width). Outside the frame its edge repeats.
+
+        Each output pixel is the mean of supersample² samples, which keeps a shrunken crop from aliasing. A sample
+        reads the nearest pixel, or blends four when `bilinear`.
+        """
+        width, height = (pixels, pixels) if isinstance(pixels, int) else pixels
+        numbers = _finite(concat([part for part in region if part is not None]))
+        count = 4 if region.direction is None else 6
+        if not bilinear:
+            numbers = op.round(numbers * _SNAPS[:count]) / _SNAPS[:count]
+        x, y, across, down, *direction = op.split(numbers, outputs_count=count)
+        across, down = across * _centers(width * supersample)[None, :], down * _centers(height * supersample)[:, None]
+        if not direction:
+            x, y = x + across, y + down
+        else:
+            cos, sin = direction
+            x, y = (x + across * cos) - down * sin, (y + across * sin) + down * cos
+        samples = (self._blend(x, y) if bilinear else self._read(x, y))[None]
+        if supersample > 1:
+            samples = op.average_pool(samples, kernel_shape=[supersample] * 2, strides=[supersample] * 2)
+        rgb = self._to_rgb(samples, 1, 3, height, width)
+        if black_outside:
+            inside = self._covers(x, 0) * self._covers(y, 1)
+            rgb = rgb * inside[supersample // 2 :: supersample, supersample // 2 :: supersample]
+        return rgb
+
+    def sample(self, points: Tensor, *, bilinear: bool = True) -> Tensor:
+        """The colours at any points: (..., 2) -> (3, ...). The shape must be fixed."""
+        points = _finite(points)
+        x, y = points[..., 0], points[..., 1]
+        return self._to_rgb(self._blend(x, y) if bilinear else self._read(x, y), 3, *x.shape)
+
+    def _read(self, x: Tensor, y: Tensor) -> Tensor:
+        shape = np.broadcast_shapes(x.shape, y.shape)
+        across, down = self.axes[0].offsets(x), self.axes[1].offsets(y)
+        channels = []
+        for index, (plane, origin) in enumerate(zip(self.planes, self.origins, strict=True)):
+            addresses = (across[index > 0] + origin) + down[index > 0]
+            channels.append(op.gather_elements(plane, addresses.reshape(-1)))
+        return concat(channels).astype(np.float32).reshape(3, *shape)
+
+    def _blend(self, x: Tensor, y: Tensor) -> Tensor:
+        x, y = x - 0.5, y - 0.5
+        left, top = op.floor(x), op.floor(y)
+        corners = self._read(stack([left, left + 1])[None], stack([top, top + 1])[:, None])
+        upper, lower = corners[:, 0], corners[:, 1]
+        rows = upper + (lower - upper) * (y - top)
+        first, second = rows[:, 0], rows[:, 1]
+        return first + (second - first) * (x - left)
+
+    def _to_rgb(self, samples: Tensor, *shape: int) -> Tensor:
+        return (self.color_matrix @ samples.reshape(3, -1) + self.color_shift).clip(0, 255).reshape(*shape)
+
+    def _covers(self, position: Tensor, axis: int) -> Tensor:
+        return ((position >= 0) & (position < self.size[axis])).astype(np.float32)
+
+
+def open_frame(planes: tuple[Tensor, ...], layout: Tensor) -> tuple[Sampler, Tensor]:
+    """The sampler for the model's inputs, and whether they are sound. It must not be used when they are not."""
+    numbers = layout.astype(np.float64)  # exact, where products of int32 could overflow
+    buffer_size, rotation, mirrored, color = numbers[:2], numbers[2], numbers[3], numbers[4]
+    strides = numbers[[[6, 5], [8, 7], [8, 7]]]  # (plane, axis of the buffer)
+    offsets = numbers[9:]
+    chroma_scale = where(color.equals(Color.RGB.code), const(1, np.float64), 0.5)
+    scales = stack([1, chroma_scale, chroma_scale])[:, None]
+    spans = op.floor((buffer_size - 1) * scales) * strides
+    lengths = concat([op.shape(plane) for plane in planes]).astype(np.float64)
+    lowest = [1, 1, 0, 0, 0, 1, 1, 1, 1, 0, 0, 0]
+    highest = [MAX_SIDE, MAX_SIDE, 270, 1, len(Color) - 1] + [MAX_PLANE_BYTES] * 7
+    ends = offsets + spans.sum(1)
+    is_sound = concat(
+        [
+            (numbers >= lowest) & (numbers <= highest),
+            (ends < lengths) & (ends < MAX_PLANE_BYTES),
+            (op.floor(rotation / 90) * 90).equals(rotation)[None],
+        ]
+    ).all()
+
+    orientation = (rotation / 90 + mirrored * 4).clip(0, 7).astype(np.int64)
+    source_axes, flipped = const(_SOURCE_AXES)[orientation], const(_FLIPPED, np.float64)[orientation]
+    size = buffer_size[source_axes]
+    signed = (strides[:, source_axes] * (1 - flipped * 2)).astype(np.int32)
+    origins = (offsets + (spans[:, source_axes] * flipped).sum(1)).astype(np.int32)
+    # Read from its far end, an odd side starts with a chroma sample that covers one pixel.
+    halved = size * chroma_scale
+    shifts = ((halved - op.floor(halved)) * flipped).astype(np.float32)
+    size, chroma_scale = size.astype(np.float32), chroma_scale.astype(np.float32)
+    last = size - 1
+    axes = tuple(_Axis(last[axis], signed[0, axis], signed[1, axis], chroma_scale, shifts[axis]) for axis in (0, 1))
+    to_rgb = const(_TO_RGB)[color.clip(0, len(Color) - 1).astype(np.int64)]
+    return Sampler(size, planes, tuple(origins), axes, to_rgb[:, :3], to_rgb[:, 3:]), is_sound
+
+
+def _finite(values: Tensor) -> Tensor:
+    """NaN casts to a different integer on each platform, and products of huge values make NaN."""
+    return where(abs(values) < 1e7, values, 0)
+
+
+def _centers(count: int) -> NDArray[np.float64]:
+    return (np.arange(count) + 0.5) / count - 0.5
+
+
+def _yuv_to_rgb(red: float, blue: float, full_range: bool) -> NDArray[np.float64]:
+    """(3, 4): the matrix and its shift, from the standard's luma weights for red and blue."""
+    luma = np.array([red, 1 - red - blue, blue])
+    to_yuv = np.array([luma, (np.eye(3)[2] - luma) / (2 - 2 * blue), (np.eye(3)[0] - luma) / (2 - 2 * red)])
+    gains, zeros = ([1, 1, 1], [0, 128, 128]) if full_range else ([255 / 219, 255 / 224, 255 / 224], [16, 128, 128])
+    matrix = np.linalg.inv(to_yuv) * gains
+    return np.column_stack([matrix, -matrix @ zeros])
+
+
+_TO_RGB = np.array(
+    [np.eye(3, 4)]
+    + [_yuv_to_rgb(*weights, full) for weights in ((0.299, 0.114), (0.2126, 0.0722)) for full in (True, False)]
+)
+# For 0°, 90°, 180° and 270°, then the same mirrored: the buffer's axis under upright x and y, and which run backwards.
+_SOURCE_AXES = [[0, 1], [1, 0]] * 4
+_FLIPPED = [[0, 0], [1, 0], [1, 1], [0, 1], [1, 0], [0, 0], [0, 1], [1, 1]]

@@ -1,0 +1,1 @@
+"""The plugin interfaces, recipes, the registry and pinned weights."""

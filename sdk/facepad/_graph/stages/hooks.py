@@ -1,0 +1,41 @@
+"""The hooks that a plugin may implement. They register factories, and never run for a frame."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Protocol
+
+import pluggy
+
+from facepad._graph.stages.recipe import Recipe
+
+if TYPE_CHECKING:
+    from facepad._graph.stages.interfaces import Stage
+
+GROUP = "facepad"
+API_VERSION = 1
+
+hookspec = pluggy.HookspecMarker(GROUP)
+hookimpl = pluggy.HookimplMarker(GROUP)
+
+
+class RegisterStage(Protocol):
+    def __call__(self, name: str, stage: type["Stage"], *, api_version: int) -> None:
+        """`api_version` is the number that the plugin was written for: write it out, do not import it."""
+
+
+RegisterRecipe = Callable[[str, Recipe], None]
+RegisterCommand = Callable[[str, Callable[..., None]], None]
+
+
+@hookspec
+def facepad_stages(register: RegisterStage) -> None:
+    """Register detectors, features, classifiers and matchers."""
+
+
+@hookspec
+def facepad_recipes(register: RegisterRecipe) -> None:
+    """Register named recipes."""
+
+
+@hookspec
+def facepad_commands(register: RegisterCommand) -> None:
+    """Register commands of the `facepad` program, each a function that Typer can call."""

@@ -1,0 +1,163 @@
+"""The four kinds of stage. A stage is a dataclass: its fields are its options, and its methods build graph pieces."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facepad._graph.ops.sampler import Sampler
+from facepad._graph.ops.tensor import Tensor
+from facepad._graph.stages.faces import Detections, Face
+from facepad._graph.stages.weights import Weights
+
+Floats = NDArray[np.float32]
+Booleans = NDArray[np.bool_]
+
+
+class Thresholds(NamedTuple):
+    """A score above `live` is live, one below `attack` is an attack, and the rest are undecided."""
+
+    live: float
+    attack: float
+    method: str
+    """How they were set, in a sentence."""
+
+
+class Scan(Protocol):
+    """A 3D scan of a face, turned to the front: x to the picture's right, y down, z away. Its size is arbitrary."""
+
+    @property
+    def landmarks(self) -> Floats:
+        """(L, 3): the detector's dense landmarks on the surface; NaN where one is off it."""
+
+    def cast(self, origins: Floats, directions: Floats) -> tuple[Floats, Floats]:
+        """Where rays first meet the surface, or NaN, and its RGB there in 0..255. All are (..., 3)."""
+
+
+class Stage:
+    kind: ClassVar[str]
+    weights: ClassVar[Sequence[Weights]] = ()
+    """The pretrained files that it uses, for the manifest and `facepad weights`."""
+    needs_landmarks: ClassVar[str | None] = None
+    """The `landmark_scheme` that the detector must have."""
+    example_options: ClassVar[Mapping[str, Any]] = {}
+    """What `facepad plugins check` uses when it is given no options, for a stage that needs some."""
+
+
+class Detector(Stage, ABC):
+    kind = "detector"
+    landmark_scheme: ClassVar[str | None] = None
+    """The name of the dense landmarks that `refine` gives, such as "mediapipe-468"."""
+    named_landmarks: ClassVar[Mapping[str, int]] = {}
+    """Where the landmarks of `facepad.plugin.GESTURE_LANDMARKS` are among them. Challenges need these."""
+
+    @abstractmethod
+    def detect(self, frame: Sampler) -> Detections: ...
+
+    def refine(self, frame: Sampler, rough: Face) -> Face:
+        """A closer look at one face: from a detection, from given points, or from the last frame of a video.
+
+        A detector that overrides this is tracked between frames, so it must say when the face has gone.
+        """
+        return rough
+
+    @property
+    def can_track(self) -> bool:
+        return type(self).refine is not Detector.refine
+
+
+class Feature(Stage, ABC):
+    kind = "feature"
+    thresholds: ClassVar[Thresholds | None] = None
+    """Set by a feature that has its `own_score`, and so needs no training."""
+
+    @abstractmethod
+    def crop(self, frame: Sampler, face: Face) -> Tensor:
+        """The pixels that it looks at, in any fixed shape."""
+
+    @abstractmethod
+    def describe(self, crop: Tensor) -> Tensor:
+        """The crop -> (D,) float32."""
+
+    def own_score(self, vector: Tensor) -> Tensor:
+        """(D,) -> () in 0..1, where higher is more likely live."""
+        raise NotImplementedError
+
+    def fit(self, crops: Floats, is_live: Booleans) -> None:
+        """Override this to learn from the training crops (N, ...) before `describe` is called."""
+
+    def reference(self, crop: Floats) -> Floats | None:
+        """`describe` in plain Python, if there is one, for `facepad plugins check` to compare with."""
+        return None
+
+    @property
+    def learns(self) -> bool:
+        return type(self).fit is not Feature.fit
+
+
+class NumpyFeature(Feature):
+    """A feature in plain NumPy. It trains and evaluates in the harness, but cannot go into a model file."""
+
+    @abstractmethod
+    def reference(self, crop: Floats) -> Floats:
+        """The crop -> (D,)."""
+
+    def describe(self, crop: Tensor) -> Tensor:
+        raise NotImplementedError(
+            "it is written in NumPy, so it cannot go into a model file. To port it, subclass Feature instead, write "
+            "describe() with tensors, and keep reference(), which `facepad plugins check` then compares it with"
+        )
+
+
+class Classifier(Stage, ABC):
+    kind = "classifier"
+
+    @abstractmethod
+    def fit(self, vectors: Floats, is_live: Booleans) -> None:
+        """(N, D), (N,)."""
+
+    @abstractmethod
+    def score(self, vector: Tensor) -> Tensor:
+        """(D,) -> () in 0..1, where higher is more likely live."""
+
+    def reference(self, vectors: Floats) -> NDArray[np.floating[Any]] | None:
+        """`score` in plain Python, (N, D) -> (N,). When there is one, training checks the graph against it."""
+        return None
+
+
+class Matcher(Stage, ABC):
+    """It needs `template_bytes`, `threshold`, `describe`, `enroll` and `compare`. The rest is optional."""
+
+    kind = "matcher"
+    template_bytes: ClassVar[int]
+    threshold: ClassVar[float]
+    """A similarity above this is a match. Choose it so that at most one stranger in a thousand passes."""
+    stranger_similarity: ClassVar[float] = 0.0
+    """The typical similarity of two people. In a larger gallery, the threshold moves further from it."""
+    shortlist_bytes: ClassVar[int] = 0
+    """A template may start with a vector this long, plus 128. Its cosine then picks which templates to compare."""
+
+    @abstractmethod
+    def describe(self, frame: Sampler, face: Face) -> tuple[Tensor, ...]:
+        """What both `enroll` and `compare` need from the frame, so that a network is embedded once."""
+
+    @abstractmethod
+    def enroll(self, description: tuple[Tensor, ...]) -> Tensor:
+        """-> (template_bytes,) uint8."""
+
+    @abstractmethod
+    def compare(self, description: tuple[Tensor, ...], templates: Tensor) -> Tensor:
+        """(N, template_bytes) uint8, N ≥ 1 -> (N,), where higher is more likely the same person."""
+
+    def enroll_scan(self, scan: Scan) -> bytes | None:
+        """A template that uses the scan's shape. With None, a picture of the scan's front is enrolled."""
+        return None
+
+    def explain(self, description: tuple[Tensor, ...], template: Tensor) -> Mapping[str, Tensor]:
+        """Grey pictures (H, W) in 0..255 of one comparison, by their captions, for `facepad verify --draw`."""
+        return {}
+
+
+KINDS: Mapping[str, type[Stage]] = {base.kind: base for base in (Detector, Feature, Classifier, Matcher)}

@@ -1,0 +1,1 @@
+"""One frame: locating the face, its quality, its score and matching."""

@@ -1,0 +1,59 @@
+"""A model file's inputs, from Python values. docs/model-file.md describes them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from facepad._frames.frame import Bytes, Frame
+from facepad._runtime.engine import Arrays
+from facepad.codes import SETTING_SLOTS, Setting
+from facepad.errors import InputError
+
+Numbers = NDArray[np.float64]
+
+
+def settings(**values: float) -> Numbers:
+    """The `settings` input, from the lower-case names of `Setting`."""
+    slots = np.zeros(SETTING_SLOTS)
+    for name, value in values.items():
+        slots[Setting(name).code] = value
+    return slots
+
+
+def require_matcher(template_bytes: int) -> None:
+    if not template_bytes:
+        raise InputError("This model has no matcher; build one with `facepad build --matcher NAME`.")
+
+
+def template_rows(templates: Sequence[bytes] | None, template_bytes: int) -> Bytes:
+    """The `templates` input."""
+    if templates is None:
+        return _DEFAULTS["templates"]
+    if not templates:  # a failed look-up must not turn verification into a plain liveness check
+        raise InputError("The list of templates is empty; enrol the person first, or give none for liveness alone.")
+    require_matcher(template_bytes)
+    if any(len(template) != template_bytes for template in templates):
+        raise InputError("A template was not made by this model's matcher; enrol the person again with this model.")
+    return np.frombuffer(b"".join(templates), np.uint8).reshape(len(templates), template_bytes)
+
+
+_DEFAULTS: Arrays = {
+    "settings": settings(),
+    "timestamp_ms": np.zeros(1),
+    "state": np.zeros(0),
+    "given_points": np.zeros((0, 2), np.float32),
+    "templates": np.zeros((0, 0), np.uint8),
+}
+
+
+def frame_inputs(frame: Frame, points: ArrayLike | None = None) -> Arrays:
+    """Every input, for a still with the default settings. `points` are the two eyes, or all five face points."""
+    first, second, third = frame.planes
+    inputs: Arrays = {"plane0": first, "plane1": second, "plane2": third, "layout": frame.layout, **_DEFAULTS}
+    if points is not None:
+        given = np.asarray(points, np.float32)
+        if given.shape not in ((2, 2), (5, 2)) or not np.isfinite(given).all():
+            raise InputError("Face points must be 2 or 5 finite (x, y) pairs, the eye on the picture's left first.")
+        inputs["given_points"] = given / np.float32(frame.scale)
+    return inputs

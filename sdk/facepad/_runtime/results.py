@@ -1,0 +1,82 @@
+"""What a check gives back."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facepad._runtime.engine import Arrays
+from facepad.codes import Reason, Verdict
+
+_VERDICTS, _REASONS = list(Verdict), list(Reason)
+
+
+@dataclass(frozen=True)
+class DetectedFace:
+    """In pixels of the upright, unmirrored picture at its full size."""
+
+    box: tuple[float, ...]
+    """x, y, width, height."""
+    points: tuple[tuple[float, ...], ...]
+    """The eye on the picture's left, the other eye, the nose tip, and the mouth's corners in the eyes' order."""
+    confidence: float
+    landmarks: NDArray[np.float32] = field(repr=False, compare=False)
+    """(L, 3); empty if the detector has no dense landmarks."""
+
+
+@dataclass(frozen=True)
+class Result:
+    verdict: Verdict
+    reason: Reason
+    score: float | None
+    """This frame's score in 0..1, higher for live. None when no face was found."""
+    face: DetectedFace | None
+    final: bool = True
+    """False while a session wants more frames."""
+    progress: float = 1.0
+    best_timestamp_ms: float | None = None
+    """In a session, the time of the best frame so far."""
+    similarities: tuple[float, ...] = ()
+    """One for each template that was given, when there was a face to compare."""
+    template: bytes | None = field(default=None, repr=False)
+    """This frame's template, when one was asked for."""
+
+    def __bool__(self) -> bool:
+        raise TypeError("A result is neither true nor false; test result.verdict == 'live'.")
+
+    @classmethod
+    def from_outputs(cls, outputs: Arrays, scale: float) -> Self:
+        face = None
+        if outputs["face_found"]:
+            face = DetectedFace(
+                box=tuple((outputs["box"] * scale).tolist()),
+                points=tuple(map(tuple, (outputs["points"] * scale).tolist())),
+                confidence=float(outputs["confidence"]),
+                landmarks=outputs["landmarks"] * np.float32(scale),
+            )
+        return cls(
+            verdict=_VERDICTS[outputs["verdict"]],
+            reason=_REASONS[outputs["reason"]],
+            score=_number(outputs["score"]),
+            face=face,
+            final=bool(outputs["final"]),
+            progress=float(outputs["progress"]),
+            best_timestamp_ms=_number(outputs["best_timestamp_ms"]),
+            similarities=tuple(outputs["similarities"].tolist()),
+            template=outputs["template"].tobytes() or None,
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields of `facepad check --json`."""
+        face = self.face and {
+            "box": np.round(self.face.box, 1).tolist(),
+            "points": np.round(self.face.points, 1).tolist(),
+            "confidence": round(self.face.confidence, 4),
+        }
+        return {"verdict": self.verdict, "reason": self.reason, "score": self.score, "face": face}
+
+
+def _number(value: NDArray[Any]) -> float | None:
+    return None if math.isnan(value) else float(value)

@@ -1,0 +1,168 @@
+"""Fits a model's stages on samples, and scores others with the graphs that would ship."""
+
+import copy
+import dataclasses
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+import scipy.linalg  # noqa: F401  (its BLAS must be loaded to be limited)
+from threadpoolctl import threadpool_limits
+
+from facepad._data.clips import Clip, read_clips
+from facepad._data.runner import Runner
+from facepad._data.samples import Sample, require_both_classes
+from facepad._graph.ops.sampler import Sampler
+from facepad._graph.ops.tensor import Tensor
+from facepad._graph.stages.faces import Face
+from facepad._graph.stages.interfaces import Feature, Floats, NumpyFeature
+from facepad._graph.stages.loaded import Named, Stages, describe
+from facepad._graph.vision.probe import compile_function, face_probe
+from facepad.errors import FacepadError, PluginError
+
+_TOLERANCE = 1e-3
+_CHECKED_VECTORS = 300
+
+
+class Learner:
+    """Reads each file once. A fixed feature's vectors are kept, and for a feature that learns, its crops."""
+
+    def __init__(self, stages: Stages, runner: Runner, frames: int | None, seed: int) -> None:
+        if stages.classifier is None:
+            stages.own_thresholds()  # refuses features that have no score of their own
+        self.stages, self._runner, self._frames, self._seed = stages, runner, frames, seed
+        self._parts = {f"feature{index}": named for index, named in enumerate(stages.features)}
+        self._kept: dict[Sample, Clip] = {}
+        # Crops are large, so when there is a cache they are read from it again for each fold.
+        self._keeps = runner.cache is None or not any(named.stage.learns for named in stages.features)
+
+    @cached_property
+    def probe(self) -> bytes:
+        def compute(frame: Sampler, face: Face) -> dict[str, Tensor]:
+            outputs = {"box": face.box}
+            for part, named in self._parts.items():
+                crop = named.build(named.stage.crop, frame, face)
+                outputs[part] = crop if named.stage.learns or _is_numpy(named) else describe(named, crop)
+            return outputs
+
+        return face_probe(self.stages.detector, compute)
+
+    def clips(self, samples: Sequence[Sample], label: str | None = None) -> Iterator[Clip]:
+        wanted = [sample for sample in dict.fromkeys(samples) if sample not in self._kept]
+        fresh = read_clips(self._runner, self.probe, list(self._parts), wanted, self._frames, label) if wanted else None
+        fixed = {part: _describer(n) for part, n in self._parts.items() if _is_numpy(n) and not n.stage.learns}
+        for sample in samples:
+            if (clip := self._kept.get(sample)) is None and fresh:
+                clip = next(fresh)
+                described = {part: fixed[part](rows) for part, rows in clip.outputs.items() if part in fixed}
+                clip = dataclasses.replace(clip, outputs=clip.outputs | described)
+                if self._keeps:
+                    self._kept[sample] = clip
+            assert clip
+            yield clip
+        list(fresh or ())  # lets the runner finish
+
+    def fit(self, samples: Sequence[Sample]) -> "Fitted":
+        clips = [clip for clip in self.clips(samples) if len(clip.frames)]
+        require_both_classes([clip.sample for clip in clips], "the training data in which a face was found")
+        is_live = np.concatenate([np.full(len(clip.frames), clip.sample.is_live) for clip in clips])
+        stages = copy.deepcopy(self.stages)
+        describers = {}
+        for part, named in zip(self._parts, stages.features, strict=True):
+            if named.stage.learns:
+                with seeded_fit(named, self._seed):
+                    named.stage.fit(np.concatenate([clip.outputs[part] for clip in clips]), is_live)
+            describers[part] = _describer(named) if named.stage.learns else np.asarray
+        fitted = Fitted(stages, describers)
+        if classifier := stages.classifier:
+            vectors = np.concatenate([fitted.vectors(clip) for clip in clips])
+            if not np.isfinite(vectors).all():
+                names = " or the ".join(map(str, stages.features))
+                raise PluginError(f"The {names} gave NaN or infinity; find the cause with `facepad plugins check`.")
+            # More threads only slow matrices of this size, and would make the result depend on the machine's cores.
+            with seeded_fit(classifier, self._seed), threadpool_limits(1, "blas"):
+                classifier.stage.fit(vectors, is_live)
+            fitted.check(vectors[:: max(len(vectors) // _CHECKED_VECTORS, 1)])
+        return fitted
+
+
+class Fitted:
+    def __init__(self, stages: Stages, describers: dict[str, Callable[[Floats], Floats]]) -> None:
+        self.stages, self._describers = stages, describers
+        self._scores = _row_by_row(stages.score)
+
+    def vectors(self, clip: Clip) -> Floats:
+        return np.hstack([describer(clip.outputs[part]) for part, describer in self._describers.items()])
+
+    def scored(self, clips: Iterable[Clip]) -> list[Clip]:
+        """The clips, with `score` as their one output."""
+        return [
+            dataclasses.replace(clip, outputs={"score": self._scores(self.vectors(clip))} if clip.outputs else {})
+            for clip in clips
+        ]
+
+    def check(self, vectors: Floats) -> None:
+        """Refuses a classifier whose graph does not give what it does in Python."""
+        classifier = self.stages.classifier
+        assert classifier
+        scores, reference = self._scores(vectors), classifier.stage.reference(vectors)
+        if not ((scores >= 0) & (scores <= 1)).all():
+            raise PluginError(f"The {classifier} gave scores outside 0 to 1; end its graph with a sigmoid.")
+        # In a tree or among neighbours, float32 may break a rare tie the other way.
+        if reference is not None and np.mean(~(np.abs(scores - reference) <= _TOLERANCE)) > 0.01:
+            raise PluginError(
+                f"The graph of the {classifier} differs from its Python reference by up to "
+                f"{np.abs(scores - reference).max():.3g}; standardise its inputs, or choose another classifier."
+            )
+
+
+def _is_numpy(named: Named[Feature]) -> bool:
+    return isinstance(named.stage, NumpyFeature)
+
+
+def _describer(named: Named[Feature]) -> Callable[[Floats], Floats]:
+    """Crops (N, ...) -> vectors (N, D)."""
+    if not _is_numpy(named):
+        return _row_by_row(partial(describe, named))
+
+    def in_numpy(crops: Floats) -> Floats:
+        with _blaming(named, "describe a crop"):
+            return np.stack([np.ravel(np.asarray(named.stage.reference(crop), np.float32)) for crop in crops])
+
+    return in_numpy
+
+
+def _row_by_row(function: Callable[[Tensor], Tensor]) -> Callable[[Floats], Floats]:
+    """The graph is made for the first row that comes, as only then is its shape known."""
+    compiled: list[Callable[..., Floats]] = []
+
+    def run(rows: Floats) -> Floats:
+        if not compiled:
+            compiled.append(compile_function(function, rows[0]))
+        return np.stack([compiled[0](row) for row in rows])
+
+    return run
+
+
+@contextmanager
+def _blaming(named: Named[Any], action: str) -> Iterator[None]:
+    try:
+        yield
+    except (FacepadError, MemoryError):
+        raise
+    except Exception as error:
+        raise PluginError(f"The {named} failed to {action}: {type(error).__name__}: {error}") from error
+
+
+@contextmanager
+def seeded_fit(named: Named[Any], seed: int) -> Iterator[None]:
+    """An estimator with no `random_state` draws from NumPy's global generator, so that is seeded meanwhile."""
+    state = np.random.get_state()
+    np.random.seed(seed % 2**32)
+    try:
+        with _blaming(named, "fit"):
+            yield
+    finally:
+        np.random.set_state(state)

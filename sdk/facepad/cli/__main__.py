@@ -1,3 +1,0 @@
-from facepad.cli import main
-
-main()

@@ -1,1 +1,0 @@
-"""What a plugin implements, and how plugins are found."""

@@ -1,0 +1,22 @@
+"""What a port to another platform needs: the model file's inputs, camera layouts to test with, and its operators."""
+
+from facepad._frames.buffers import Buffer, camera_buffer
+from facepad._frames.frame import Bytes
+from facepad._frames.samples import selfie
+from facepad._graph.ops.portability import check_portability, operator_list
+from facepad._graph.stages.weights import OFFLINE_FOLDER
+from facepad._runtime.inputs import settings, template_rows
+from facepad._runtime.manifest import Manifest
+
+__all__ = [
+    "OFFLINE_FOLDER",
+    "Buffer",
+    "Bytes",
+    "Manifest",
+    "camera_buffer",
+    "check_portability",
+    "operator_list",
+    "selfie",
+    "settings",
+    "template_rows",
+]

@@ -1,1 +1,0 @@
-"""Labelled captures, and fitting and calibrating a model on them."""
