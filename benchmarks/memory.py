@@ -5,6 +5,7 @@ from pathlib import Path
 
 import facepad
 from facepad._frames.samples import selfie
+from facepad._timing import endless_session
 
 FRAMES = 10_000
 
@@ -19,12 +20,9 @@ def megabytes() -> tuple[float, float, float]:
     for _ in range(20):
         pipeline.check(facepad.Frame.from_rgb(full_hd))
     peak, sizes = _status("VmHWM"), []
-    rgb, session = selfie(640, 480), pipeline.session()
-    for index in range(FRAMES):
-        change = index // 20
-        frame = facepad.Frame.from_rgb(rgb[: 480 - change % 37, : 640 - change % 101])
-        if session.update(frame, index * 10).final:
-            session = pipeline.session()
+    rgb, changes = selfie(640, 480), (index // 20 for index in range(FRAMES))
+    frames = (facepad.Frame.from_rgb(rgb[: 480 - change % 37, : 640 - change % 101]) for change in changes)
+    for index, _ in enumerate(endless_session(pipeline, frames, fps=100)):
         if index in (FRAMES // 10, FRAMES - 1):
             sizes.append(_status("VmRSS"))
     return peak, sizes[0], sizes[1]

@@ -7,7 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from itertools import count, cycle, islice
+from itertools import cycle, islice
 from pathlib import Path
 
 import cv2
@@ -22,6 +22,7 @@ from facepad._frames.camera import recording
 from facepad._frames.videos import read_video
 from facepad._graph.vision.preview import upright_rgb
 from facepad._graph.vision.probe import compile_function
+from facepad._timing import endless_session
 from facepad_plugins.color_lbp import ColorLbp
 
 Job = Callable[[], object]
@@ -34,17 +35,10 @@ def selfie(width: int, height: int) -> np.ndarray:
     return cv2.resize(astronaut()[25:215, 225 - half : 225 + half, ::-1], (width, height))
 
 
-def endless_session(pipeline: facepad.Pipeline, frames: list[np.ndarray], **options: object) -> Job:
-    """One frame a call, at 30 a second, back and forth through the frames. A session that ends is replaced."""
-    session, clock, source = None, count(), cycle(frames + frames[::-1])
-
-    def update() -> None:
-        nonlocal session
-        if session is None or session.result.final:
-            session = pipeline.session(strictness=100, **options)
-        session.update(facepad.Frame.from_bgr(next(source)), next(clock) * 1000 / 30)
-
-    return update
+def session_job(pipeline: facepad.Pipeline, frames: list[np.ndarray]) -> Job:
+    """One frame a call, at 30 a second, back and forth through the frames."""
+    source = map(facepad.Frame.from_bgr, cycle(frames + frames[::-1]))
+    return endless_session(pipeline, source, strictness=100).__next__
 
 
 def report(title: str, times: dict[str, float]) -> None:
@@ -72,14 +66,14 @@ def video(pipeline: facepad.Pipeline, peers: Peers) -> None:
     shaken = [np.roll(vga, shift, 1) for shift in range(0, 120, 12)]
     jobs = {
         "peers": lambda: peers.score(vga),
-        "session, a still face": endless_session(pipeline, [vga]),
-        "session, a face that never rests": endless_session(pipeline, shaken),
+        "session, a still face": session_job(pipeline, [vga]),
+        "session, a face that never rests": session_job(pipeline, shaken),
     }
     report("Video", side_by_side(jobs, burst=18))
     captures = os.environ.get("FACEPAD_CAPTURES")
     for clip in sorted(Path(captures, "validate/video/bona_fide").glob("*.mp4")) if captures else ():
         frames = [upright_rgb(frame)[..., ::-1].copy() for frame, _ in islice(read_video(clip), 90)]
-        jobs = {"peers": lambda first=frames[0]: peers.score(first), "session": endless_session(pipeline, frames)}
+        jobs = {"peers": lambda first=frames[0]: peers.score(first), "session": session_job(pipeline, frames)}
         report(f"Real clip {clip.stem}", side_by_side(jobs, rounds=7, burst=45))
 
 

@@ -9,8 +9,8 @@ from scipy.stats import binomtest
 from sklearn.metrics import confusion_matrix, roc_auc_score, roc_curve
 
 from facepad.evaluation import evaluate_scores, metrics
-from facepad.evaluation.oulu_npu.protocols import SUBSETS, controls_of, folds_of
-from facepad.evaluation.score_files import read_scores
+from facepad.evaluation.pad.score_files import read_scores
+from facepad.evaluation.protocols.oulu_npu.rules import SUBSETS, controls_of, folds_of
 
 # Few distinct values, so that ties are common.
 scores = st.lists(st.integers(-6, 6).map(float), min_size=1, max_size=40)

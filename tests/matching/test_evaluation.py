@@ -12,14 +12,14 @@ from sklearn.decomposition import KernelPCA
 from sklearn.metrics import roc_auc_score, roc_curve, top_k_accuracy_score
 from sklearn.metrics.pairwise import cosine_similarity
 
+from facepad._data.items import read_items
 from facepad.errors import InputError
 from facepad.evaluation import evaluate_device, evaluate_matching, write_uhdb11_manifest
 from facepad.evaluation.matching import scores
-from facepad.evaluation.matching.items import read_items
 from facepad.evaluation.matching.report import matching_report
-from facepad.evaluation.matching.study import Label, Normalization, Study, Trials
-from facepad.evaluation.uhdb11.experiments import RULES, split
-from facepad.evaluation.uhdb11.manifest import LIGHTS, POSES, Key, read_manifest
+from facepad.evaluation.matching.study import Label, MatchingStudy, Normalization, Trials
+from facepad.evaluation.matching.uhdb11 import RULES, split
+from facepad.evaluation.protocols.uhdb11.manifest import LIGHTS, POSES, Key, read_manifest
 from harness import manual
 
 from .test_scans import mutated
@@ -45,7 +45,7 @@ def figures_of(matrix, truth, normalization=Normalization.NONE):
     gallery = [Label(f"g{number}", str(number)) for number in range(matrix.shape[1])]
     probes = [Label(f"p{number}", str(subject)) for number, subject in enumerate(truth)]
     rows = [[] if np.isnan(row).all() else row.tolist() for row in matrix]
-    study = Study("", {}, [], normalization, 2.0, [Trials("all", gallery, probes, rows, [])])
+    study = MatchingStudy("", {}, [], normalization, 2.0, [Trials("all", gallery, probes, rows, [])])
     return matching_report(study).figures["experiments"]["all"]
 
 

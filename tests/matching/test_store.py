@@ -36,7 +36,9 @@ def writer(path, prefix, count):
 def whole_people(path):
     with store.transaction(path) as opened:
         assert opened.database.execute("PRAGMA integrity_check").fetchone() == ("ok",)
-        assert all(len(opened.template(number, "m")[1]) == 15000 for number, _ in list(opened.summaries("m", 8)))
+        assert all(
+            len(opened.template(number, "m")[1]) == 15000 for number, _ in list(opened.shortlist_vectors("m", 8))
+        )
         assert all(person.templates == 20 for person in opened.people())
         return {person.name for person in opened.people()}
 

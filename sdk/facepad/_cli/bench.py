@@ -1,7 +1,6 @@
 import itertools
 import sys
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +14,7 @@ from facepad._runtime.default_model import default_model_path
 from facepad._runtime.inputs import frame_inputs
 from facepad._runtime.pipeline import Pipeline
 from facepad._runtime.profile import latencies_ms, stage_shares
+from facepad._timing import endless_session
 from facepad.command import options
 from facepad.command.output import say, say_json, say_table
 from facepad.errors import InputError
@@ -40,7 +40,8 @@ def run(
     if first.face is None:
         raise InputError("The model finds no face in the picture, so most of it would not run; give another --picture.")
 
-    jobs = {"check": lambda: pipeline.check(frame), "session": _session_frame(pipeline, frame)}
+    session = endless_session(pipeline, itertools.repeat(frame))
+    jobs = {"check": lambda: pipeline.check(frame), "session": lambda: next(session)}
     if template := first.template:
         jobs["verify"] = lambda: pipeline.check(frame, templates=[template])
     latencies = {}
@@ -60,18 +61,6 @@ def run(
     say_table(["ms a frame", *latencies["check"]], rows, f"{frame.width}×{frame.height}, threads: {threads}")
     say_table(["stage", "share of a check"], ([stage, f"{share:.0%}"] for stage, share in shares.items()))
     say(f"Loaded in {load_ms:.0f} ms. Peak memory: {peak_mb:.0f} MB.")
-
-
-def _session_frame(pipeline: Pipeline, frame: Frame) -> Callable[[], object]:
-    """A face that holds still, at 30 frames a second. A session that ends is replaced."""
-    session, clock = pipeline.session(), itertools.count(step=1000 / 30)
-
-    def update() -> None:
-        nonlocal session
-        if session.update(frame, next(clock)).final:
-            session = pipeline.session()
-
-    return update
 
 
 def _peak_memory_mb() -> float:

@@ -59,7 +59,7 @@ def _calibrate_matcher(
     data: list[Path], model: Path | None, far: float, runner: "Runner", output: Path, as_json: bool
 ) -> NoReturn:
     from facepad.evaluation import calibrate_matcher
-    from facepad.evaluation.report import finite
+    from facepad.evaluation.reports.report import finite
 
     done = calibrate_matcher(data, model, far=far, runner=runner)
     done.model.save(output)

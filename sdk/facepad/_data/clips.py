@@ -29,7 +29,7 @@ class Clip:
     """The numbers of the sampled frames in which a face was found."""
     outputs: Arrays
     """Each has a row for each of those frames. There are none when there are no such frames."""
-    faceless: int = 0
+    no_face: int = 0
     damaged: int = 0
     """How many sampled frames had no face, and how many did not decode."""
     error: str | None = None
@@ -62,17 +62,17 @@ class FramesJob:
 
             frames = simulated_frames(engine, self.path, self.count, *self.simulation)
         found: dict[int, list[NDArray[Any]]] = {}
-        faceless = damaged = 0
+        no_face = damaged = 0
         for number, frame, eyes in frames:
             if frame is None:
                 damaged += 1
             elif (outputs := engine.run(frame_inputs(frame, eyes)))["face_found"]:
                 found[number] = [outputs[name] for name in self.outputs]
             else:
-                faceless += 1
+                no_face += 1
         numbers = sorted(found)
         stacked = map(np.stack, zip(*(found[number] for number in numbers), strict=True))
-        counts = {"frames": np.array(numbers, np.int64), "lost": np.array([faceless, damaged])}
+        counts = {"frames": np.array(numbers, np.int64), "lost": np.array([no_face, damaged])}
         return counts | dict(zip(self.outputs, stacked, strict=False))
 
 
@@ -93,13 +93,13 @@ def read_clips(
     """`graph` is a model file or a face probe. `count` is the frames to take from each video, or None for all."""
     if count is not None and count < 1:
         raise InputError(f"The number of frames must be at least 1, not {count}.")
-    results = runner.run(graph, [frames_job(sample, count, outputs) for sample in samples], label)
+    results = runner.run(Engine, graph, [frames_job(sample, count, outputs) for sample in samples], label)
     for sample, result in zip(samples, results, strict=True):
         if isinstance(result, InputError):
             yield Clip(sample, np.zeros(0, np.int64), {}, error=str(result))
         else:
-            faceless, damaged = result.pop("lost").tolist()
-            yield Clip(sample, result.pop("frames"), result, faceless, damaged)
+            no_face, damaged = result.pop("lost").tolist()
+            yield Clip(sample, result.pop("frames"), result, no_face, damaged)
 
 
 def read_eyes(path: Path) -> dict[int, Points]:

@@ -5,68 +5,91 @@ import hashlib
 import io
 import logging
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
 import facepad
 from facepad._data.threads import batches, in_threads
-from facepad._runtime.engine import Arrays, Engine
+from facepad._runtime.engine import Arrays
 from facepad.errors import FacepadError, InputError
 from facepad.files import write_atomically
 
 CACHE_FORMAT = 1
 
 
-class Job(Protocol):
+Loaded = TypeVar("Loaded", contravariant=True)
+
+
+class Runnable(Protocol):
+    """An `Engine`, or something that records what it runs."""
+
+    def run(self, inputs: Mapping[str, Any]) -> Arrays: ...
+
+
+class Job(Protocol[Loaded]):
     """A frozen dataclass. Its `repr` must hold all that its result depends on, besides the graph and its files."""
 
     @property
     def files(self) -> Sequence[Path]: ...
 
-    def run(self, engine: Engine) -> Arrays: ...
+    def run(self, model: Loaded, /) -> Arrays: ...
+
+
+_Attempt = Callable[[bytes, Job[Any]], Arrays | InputError]
 
 
 @dataclass(frozen=True)
 class Runner:
+    """Where and how the files of a data set are processed.
+
+    Args:
+        cache: A folder that keeps each finished file's result, so that a run can resume. By default nothing is stored.
+        jobs: How many files to work on at once on this machine. The default is one for each core.
+        scheduler: A Dask scheduler's address. Its workers must see the files under the same paths.
+        progress: Show progress bars on standard error.
+        notify: Called with each warning. By default warnings go to the logger "facepad".
+    """
+
     cache: Path | None = None
-    """A folder for finished jobs. With none, nothing is stored."""
     jobs: int | None = None
-    """How many to run at once on this machine; by default one for each core."""
     scheduler: str | None = None
-    """A Dask scheduler's address. Its workers must see the files under the same paths."""
     progress: bool = False
     notify: Callable[[str], None] = logging.getLogger("facepad").warning
-    """Is told, in a sentence, of each thing that the user should know."""
 
-    def run(self, graph: bytes, jobs: Sequence[Job], label: str | None = None) -> Iterator[Arrays | InputError]:
-        """Each job's arrays, in order, or the error for an input that it could not use."""
+    def run(
+        self, load: Callable[[bytes], Loaded], graph: bytes, jobs: Sequence[Job[Loaded]], label: str | None = None
+    ) -> Iterator[Arrays | InputError]:
+        """Each job's arrays, in order, or the error for an input that it could not use. Jobs share `load(graph)`."""
+        attempt = functools.partial(_attempt, load)
         digest = hashlib.sha256(graph).hexdigest()
         entries = [self.cache and _cache_entry(self.cache, digest, job) for job in jobs]
         is_done = [bool(entry and entry.exists()) for entry in entries]
         waiting = [job for job, done in zip(jobs, is_done, strict=True) if not done]
-        with self._computing(graph, waiting) as computed, self.bar(label, len(jobs), sum(is_done)) as advance:
+        with self._computing(attempt, graph, waiting) as computed, self.bar(label, len(jobs), sum(is_done)) as advance:
             for job, entry, done in zip(jobs, entries, is_done, strict=True):
                 if entry and done and (stored := _load(entry)) is not None:
                     yield stored
                     continue
-                result = _attempt(graph, job) if done else next(computed)
+                result = attempt(graph, job) if done else next(computed)
                 if entry and not isinstance(result, InputError):
                     _store(entry, result)
                 advance()
                 yield result
 
     @contextmanager
-    def _computing(self, graph: bytes, jobs: Sequence[Job]) -> Iterator[Iterator[Arrays | InputError]]:
+    def _computing(
+        self, attempt: _Attempt, graph: bytes, jobs: Sequence[Job[Any]]
+    ) -> Iterator[Iterator[Arrays | InputError]]:
         if self.scheduler and jobs:
             with _dask_client(self.scheduler) as client:
-                yield _on_cluster(client, graph, jobs)
+                yield _on_cluster(client, attempt, graph, jobs)
             return
-        with closing(in_threads(functools.partial(_attempt, graph), jobs, self.jobs)) as results:
+        with closing(in_threads(functools.partial(attempt, graph), jobs, self.jobs)) as results:
             yield results
 
     @contextmanager
@@ -84,20 +107,22 @@ class Runner:
             yield functools.partial(bar.advance, bar.add_task(label, total=total, completed=done))
 
 
-def _attempt(graph: bytes, job: Job) -> Arrays | InputError:
+def _attempt(load: Callable[[bytes], Loaded], graph: bytes, job: Job[Loaded]) -> Arrays | InputError:
     try:
-        return job.run(_engine(graph))
+        return job.run(_loaded(load, graph))
     except InputError as error:
         return InputError(str(error))  # without its traceback, which holds frames
 
 
-_engine = functools.lru_cache(maxsize=2)(Engine)
+_loaded = functools.lru_cache(maxsize=2)(lambda load, graph: load(graph))
 
 
-def _on_cluster(client: Any, graph: bytes, jobs: Sequence[Job]) -> Iterator[Arrays | InputError]:
+def _on_cluster(
+    client: Any, attempt: _Attempt, graph: bytes, jobs: Sequence[Job[Any]]
+) -> Iterator[Arrays | InputError]:
     shared = client.submit(bytes, graph)
     for batch in batches(jobs, 16 * max(sum(client.nthreads().values()), 4)):
-        for future in [client.submit(_attempt, shared, job, pure=False) for job in batch]:
+        for future in [client.submit(attempt, shared, job, pure=False) for job in batch]:
             yield future.result()
 
 
@@ -112,7 +137,7 @@ def _dask_client(address: str) -> Any:
         raise FacepadError(f"Cannot reach the Dask scheduler {address}: {error}.") from error
 
 
-def _cache_entry(cache: Path, graph_digest: str, job: Job) -> Path | None:
+def _cache_entry(cache: Path, graph_digest: str, job: Job[Any]) -> Path | None:
     try:
         stamps = [(str(file.resolve()), (status := file.stat()).st_size, status.st_mtime_ns) for file in job.files]
     except OSError:

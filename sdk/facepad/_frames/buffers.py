@@ -13,11 +13,14 @@ FORMATS: tuple[Format, ...] = get_args(Format)
 
 
 class Buffer(NamedTuple):
+    """A frame as one block of bytes, with the layout that describes it."""
+
     data: bytes
     layout: tuple[int, ...]
     """The model file's `layout`, with `data` given for all three planes."""
 
     def to_frame(self) -> Frame:
+        """The same pixels as a `Frame`."""
         width, height, rotation, mirrored, color, *rest = self.layout
         first, second, third = (np.frombuffer(self.data, np.uint8)[offset:] for offset in rest[4:])
         strides = Strides(*rest[:2]), Strides(*rest[2:4])
@@ -25,7 +28,17 @@ class Buffer(NamedTuple):
 
 
 def camera_buffer(rgb: Bytes, kind: Format, rotation: int = 0, mirrored: bool = False) -> Buffer:
-    """`rgb` is upright. The buffer is turned and mirrored so that its layout undoes both."""
+    """Lay a picture out as a platform's camera would.
+
+    Args:
+        rgb: An upright uint8 picture of shape (height, width, 3).
+        kind: "camera2", "camera2-planar", "nv21", "ios-nv12", "ios-bgra" or "rgba".
+        rotation: The clockwise degrees that will turn the buffer upright.
+        mirrored: Store a mirror image.
+
+    Returns:
+        The buffer, whose layout undoes the rotation and the mirroring.
+    """
     stored = np.ascontiguousarray(np.rot90(rgb[:, ::-1] if mirrored else rgb, rotation // 90))
     height, width, _ = stored.shape
     data, *rest = _interleaved(stored, kind) if kind in ("rgba", "ios-bgra") else _yuv(stored, kind)

@@ -36,14 +36,19 @@ class Strides(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Frame:
-    """Make one with a `from_*` method. Results are in pixels of the upright, unmirrored picture."""
+    """A camera frame or a picture. Make one with a `from_*` method; contiguous pixels are not copied.
+
+    Every such method takes `rotation`, the clockwise degrees (0, 90, 180 or 270) that turn the buffer upright, and
+    `mirrored`, which says that the upright buffer is a mirror image. Results are in pixels of the upright, unmirrored
+    picture. A buffer that does not fit its size or type raises `InputError`.
+    """
 
     planes: tuple[Bytes, Bytes, Bytes]
     width: int
     height: int
     color: Color
     strides: tuple[Strides, Strides]
-    """Of the first plane, and of the other two."""
+    """The strides of the first plane, and those of the other two."""
     rotation: int = 0
     mirrored: bool = False
     scale: float = 1.0
@@ -79,40 +84,90 @@ class Frame:
 
     @classmethod
     def from_rgb(cls, array: Bytes, **orientation: Unpack[Orientation]) -> Self:
+        """Make a frame from an RGB array.
+
+        Args:
+            array: uint8 pixels of shape (height, width, 3).
+            **orientation: `rotation` and `mirrored`.
+        """
         return cls._interleaved(array, "RGB", orientation)
 
     @classmethod
     def from_bgr(cls, array: Bytes, **orientation: Unpack[Orientation]) -> Self:
-        """OpenCV's channel order."""
+        """Make a frame from a BGR array, as OpenCV gives.
+
+        Args:
+            array: uint8 pixels of shape (height, width, 3).
+            **orientation: `rotation` and `mirrored`.
+        """
         return cls._interleaved(array, "BGR", orientation)
 
     @classmethod
     def from_rgba(cls, array: Bytes, **orientation: Unpack[Orientation]) -> Self:
+        """Make a frame from an RGBA array, ignoring alpha.
+
+        Args:
+            array: uint8 pixels of shape (height, width, 4).
+            **orientation: `rotation` and `mirrored`.
+        """
         return cls._interleaved(array, "RGBA", orientation)
 
     @classmethod
     def from_bgra(cls, array: Bytes, **orientation: Unpack[Orientation]) -> Self:
+        """Make a frame from a BGRA array, ignoring alpha.
+
+        Args:
+            array: uint8 pixels of shape (height, width, 4).
+            **orientation: `rotation` and `mirrored`.
+        """
         return cls._interleaved(array, "BGRA", orientation)
 
     @classmethod
     def from_gray(cls, array: Bytes, **orientation: Unpack[Orientation]) -> Self:
+        """Make a frame from a greyscale array.
+
+        Args:
+            array: uint8 pixels of shape (height, width).
+            **orientation: `rotation` and `mirrored`.
+        """
         return cls._interleaved(array[..., None] if np.ndim(array) == 2 else array, "L", orientation)
 
     @classmethod
     def from_nv21(cls, data: Buffer, width: int, height: int, **options: Unpack[YuvOptions]) -> Self:
-        """Y, then interleaved V and U, with no padding."""
+        """Make a frame from an NV21 buffer.
+
+        Args:
+            data: The Y plane, then interleaved V and U, with no padding.
+            width: The buffer's width in pixels.
+            height: The buffer's height in pixels.
+            **options: As for `from_yuv420`.
+        """
         y, chroma = _split_packed(data, width, height)
         return cls.from_yuv420(y, chroma[1:], chroma, width, height, uv_pixel_stride=2, **options)
 
     @classmethod
     def from_nv12(cls, data: Buffer, width: int, height: int, **options: Unpack[YuvOptions]) -> Self:
-        """Y, then interleaved U and V, with no padding."""
+        """Make a frame from an NV12 buffer.
+
+        Args:
+            data: The Y plane, then interleaved U and V, with no padding.
+            width: The buffer's width in pixels.
+            height: The buffer's height in pixels.
+            **options: As for `from_yuv420`.
+        """
         y, chroma = _split_packed(data, width, height)
         return cls.from_yuv420(y, chroma, chroma[1:], width, height, uv_pixel_stride=2, **options)
 
     @classmethod
     def from_i420(cls, data: Buffer, width: int, height: int, **options: Unpack[YuvOptions]) -> Self:
-        """Y, then U, then V, with no padding."""
+        """Make a frame from an I420 buffer.
+
+        Args:
+            data: The Y plane, then U, then V, with no padding.
+            width: The buffer's width in pixels.
+            height: The buffer's height in pixels.
+            **options: As for `from_yuv420`.
+        """
         y, chroma = _split_packed(data, width, height)
         return cls.from_yuv420(y, chroma, chroma[chroma.size // 2 :], width, height, **options)
 
@@ -130,7 +185,20 @@ class Frame:
         uv_pixel_stride: int = 1,
         **options: Unpack[YuvOptions],
     ) -> Self:
-        """Three planes with their strides, as Android's YUV_420_888 gives them."""
+        """Make a frame from three strided planes, as Android's YUV_420_888 gives them.
+
+        Args:
+            y: The luma plane.
+            u: The U plane, at half the width and height.
+            v: The V plane, with the same strides as U.
+            width: The buffer's width in pixels.
+            height: The buffer's height in pixels.
+            y_row_stride: Bytes from one luma row to the next. By default rows have no padding.
+            uv_row_stride: The same for U and V.
+            uv_pixel_stride: Bytes from one U or V sample to the next: 1 if planar, 2 if interleaved.
+            **options: `rotation`, `mirrored`, `matrix` ("bt601", the default, or "bt709") and `full_range` (True, the
+                default, for 0..255; False for 16..235).
+        """
         rest: dict[str, Any] = dict(options)
         matrix, full_range = rest.pop("matrix", "bt601"), rest.pop("full_range", True)
         if matrix not in ("bt601", "bt709"):

@@ -18,7 +18,7 @@ from facepad.files import PathLike
 Source = Frame | PathLike
 
 # A turned head is welcome, and so is a passport photo, which is no live face.
-UNFIT = {
+QUALITY_REFUSALS = {
     Reason.NO_FACE: "shows no face",
     Reason.SEVERAL_FACES: "shows more than one face; crop it to one",
     Reason.TOO_FAR: "shows too small a face; use a closer photo",
@@ -61,8 +61,8 @@ def capture(
         raise InputError(f"{label} is a video; enrol from photos or a scan.")
     frame, points = as_frame(source), read_face_points(landmarks, 2) if landmarks else None
     result = pipeline.check(frame, points=points, enroll=True, ignore_quality=ignore_quality)
-    if result.template is None or result.reason in UNFIT:
-        raise InputError(f"{label} {UNFIT.get(result.reason, UNFIT[Reason.NO_FACE])}.")
+    if result.template is None or result.reason in QUALITY_REFUSALS:
+        raise InputError(f"{label} {QUALITY_REFUSALS.get(result.reason, QUALITY_REFUSALS[Reason.NO_FACE])}.")
     return Capture(label, frame, points, result.template)
 
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from facepad._frames.videos import is_video
 from facepad._gallery import search
-from facepad._gallery.enrolment import UNFIT, Source, capture, matcher_of, require_one_person
+from facepad._gallery.enrolment import QUALITY_REFUSALS, Source, capture, matcher_of, require_one_person
 from facepad._gallery.store import MAX_TEMPLATES_A_PERSON, Person, clean_name, transaction
 from facepad._runtime.inputs import template_rows
 from facepad._runtime.pipeline import Pipeline, as_frame
@@ -27,45 +27,59 @@ _TEMPLATES_AT_ONCE = 5000
 
 @dataclass(frozen=True)
 class Verification:
+    """The result of `Gallery.verify`. It is true when the face is accepted."""
+
     accepted: bool
     """The face is both live and the person's. Otherwise `result.reason` says why not."""
     similarity: float | None
-    """With the person's nearest template; None when there was no face."""
+    """The similarity to the person's nearest template; None when there was no face."""
     threshold: float
+    """A similarity above this is a match."""
     result: Result
+    """The result of the liveness check."""
 
     def __bool__(self) -> bool:
         return self.accepted
 
 
 class Candidate(NamedTuple):
+    """An enrolled person, and the similarity of their best template to the face."""
+
     name: str
     score: float
 
 
 @dataclass(frozen=True)
 class Identification:
+    """The result of `Gallery.identify`. It is true when there is a match."""
+
     match: str | None
-    """The best candidate, if above the threshold in a picture fit to enrol. Only `result` says if it is live."""
+    """The best candidate's name, if above the threshold in a picture of good quality. It may not be a live face."""
     candidates: tuple[Candidate, ...]
-    """The most similar first."""
+    """The most similar people, best first."""
     threshold: float
-    """It rises with the gallery's size."""
+    """The threshold for a match, which rises with the gallery's size."""
     result: Result
+    """The result of the liveness check."""
 
     def __bool__(self) -> bool:
         return self.match is not None
 
 
 class Gallery:
-    """People and their templates, in one file, which the first enrolment makes. Threads and processes may share it."""
+    """People and their face templates, in one SQLite file. Threads and processes may share it.
+
+    Args:
+        path: The gallery's file. The first enrolment creates it.
+        pipeline: The model that makes and compares templates. The default is the built-in model.
+    """
 
     def __init__(self, path: PathLike, pipeline: Pipeline | None = None) -> None:
-        """`pipeline` is the model that makes and compares templates; by default the built-in one."""
         self.path, self._given = Path(path), pipeline
 
     @cached_property
     def pipeline(self) -> Pipeline:
+        """The model that makes and compares templates."""
         return self._given or Pipeline.load()
 
     @property
@@ -81,11 +95,18 @@ class Gallery:
         replace: bool = False,
         force: bool = False,
     ) -> None:
-        """Add a template for each photo, frame or scan, or if any is unfit, for none.
+        """Add a template for each photo, frame or scan. If one is refused, none is added.
 
-        `landmarks` has a file for each source, or is empty. `texture` is the picture for a scan that does not name
-        its own. `replace` erases the person's earlier templates. `force` skips the checks of quality, and the check
-        that all show one person.
+        Args:
+            name: The person's name, of 1 to 200 characters.
+            *sources: Frames, or paths of photos or 3D scans.
+            landmarks: A landmarks file for each source, or none.
+            texture: The texture of a scan that does not name its own.
+            replace: Erase the person's earlier templates.
+            force: Skip the quality checks, and the check that all sources show one person.
+
+        Raises:
+            InputError: A source cannot be read, has no face, is of poor quality or shows another person.
         """
         name = clean_name(name)
         if not 0 < len(sources) <= MAX_TEMPLATES_A_PERSON:
@@ -106,7 +127,13 @@ class Gallery:
         self.add(name, [made.template for made in captures], replace=replace)
 
     def add(self, name: str, templates: Sequence[bytes], *, replace: bool = False) -> None:
-        """Store templates that this model has made, such as a session's `result.template`."""
+        """Store templates that this model has made, such as a session's `result.template`.
+
+        Args:
+            name: The person's name.
+            templates: The templates to add.
+            replace: Erase the person's earlier templates.
+        """
         name, matcher = clean_name(name), self._matcher
         template_rows(templates, matcher["template_bytes"])
         with transaction(self.path, write=True, create=True) as store:
@@ -117,31 +144,68 @@ class Gallery:
             store.add(name, templates, matcher["id"], matcher["shortlist_bytes"])
 
     def remove(self, *names: str) -> None:
-        """Erase people, overwriting their bytes. If a name is unknown, nobody is erased."""
+        """Erase people, overwriting their bytes.
+
+        Args:
+            *names: Who to erase.
+
+        Raises:
+            GalleryError: A name is not enrolled. Nobody is erased then.
+        """
         with transaction(self.path, write=True) as store:
             for name in names:
                 store.require(clean_name(name))
             store.erase(*map(clean_name, names))
 
     def people(self) -> list[Person]:
+        """List who is enrolled.
+
+        Returns:
+            Each person's `name`, number of `templates` and `matcher`, sorted by name.
+        """
         with transaction(self.path) as store:
             return store.people()
 
     def templates(self, name: str) -> list[bytes]:
-        """For `Pipeline.session(template=...)`."""
+        """Read a person's templates.
+
+        Args:
+            name: The person's name.
+
+        Returns:
+            The templates, as `Pipeline.session(template=...)` takes them.
+
+        Raises:
+            GalleryError: The person is not enrolled, or was enrolled with another matcher.
+        """
         matcher = self._matcher["id"]
         with transaction(self.path) as store:
             return [store.template(number, matcher)[1] for number in store.require(clean_name(name))]
 
     def all_templates(self) -> Iterator[tuple[str, bytes]]:
-        """Every template, with its owner's name."""
+        """Read the whole gallery.
+
+        Yields:
+            The owner's name and the template, for each template.
+        """
         matcher = self._matcher
         with transaction(self.path) as store:
-            for number, _ in store.summaries(matcher["id"], matcher["shortlist_bytes"]):
+            for number, _ in store.shortlist_vectors(matcher["id"], matcher["shortlist_bytes"]):
                 yield store.template(number, matcher["id"])
 
     def verify(self, name: str, source: Source) -> Verification:
-        """Accept a picture or a video only if one face in it is both live and the person's."""
+        """Accept a picture or a video only if it shows one face that is both live and the person's.
+
+        Args:
+            name: Who the person claims to be.
+            source: A frame, or the path of a picture or a video.
+
+        Returns:
+            Whether the face is accepted, its similarity, and the result of the liveness check.
+
+        Raises:
+            GalleryError: The person is not enrolled, or was enrolled with another matcher.
+        """
         templates = self.templates(name)
         if isinstance(source, str | os.PathLike) and is_video(source):
             result = self.pipeline.check_video(source, self.pipeline.session(template=templates))
@@ -151,7 +215,15 @@ class Gallery:
         return Verification(result.verdict is Verdict.LIVE, similarity, self._matcher["threshold"], result)
 
     def identify(self, source: Source, top: int = 5) -> Identification:
-        """The `top` people whom the largest face in a picture is most like."""
+        """Find whose face is the largest in a picture. A match does not need a live face.
+
+        Args:
+            source: A frame, or the path of a picture.
+            top: How many candidates to list, from 1 to 1,000.
+
+        Returns:
+            The match, if there is one, and the most similar people.
+        """
         if not 0 < top <= MAX_CANDIDATES:
             raise InputError(f"The number of candidates must be 1 to {MAX_CANDIDATES}, not {top}.")
         matcher, frame = self._matcher, as_frame(source)
@@ -159,11 +231,11 @@ class Gallery:
         result = self.pipeline.check(frame, enroll=size > 0)
         has_mesh = result.face is not None and result.face.confidence >= 0.5
         with transaction(self.path) as store:
-            summaries = store.summaries(matcher["id"], size)
+            stored = store.shortlist_vectors(matcher["id"], size)
             if result.template:
-                ids, count = search.shortlist(summaries, result.template[:size], max(search.SHORTLIST, 4 * top))
+                ids, count = search.shortlist(stored, result.template[:size], max(search.SHORTLIST, 4 * top))
             else:
-                count = len(ids := [number for number, _ in summaries])
+                count = len(ids := [number for number, _ in stored])
             rows = [store.template(number, matcher["id"]) for number in ids if has_mesh]
 
         best: dict[str, float] = {}
@@ -174,7 +246,7 @@ class Gallery:
                     best[name] = max(score, best.get(name, score))
         candidates = tuple(Candidate(name, best[name]) for name in sorted(best, key=lambda name: -best[name])[:top])
         threshold = search.threshold_among(count, matcher)
-        is_sure = candidates and candidates[0].score > threshold and result.reason not in UNFIT
+        is_sure = candidates and candidates[0].score > threshold and result.reason not in QUALITY_REFUSALS
         match = candidates[0].name if is_sure else None
         return Identification(match, candidates, threshold, dataclasses.replace(result, template=None))
 

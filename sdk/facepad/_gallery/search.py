@@ -13,10 +13,10 @@ SHORTLIST = 150
 """How many templates are compared in full."""
 
 
-def shortlist(summaries: Iterable[tuple[int, bytes]], probe: bytes, size: int) -> tuple[list[int], int]:
-    """The ids of the `size` summaries that are nearest to the probe's by their cosine, and how many there were."""
+def shortlist(stored: Iterable[tuple[int, bytes]], probe: bytes, size: int) -> tuple[list[int], int]:
+    """The ids of the `size` vectors that are nearest to the probe by cosine, and how many vectors there were."""
     query = np.frombuffer(probe, np.uint8) - np.float32(128)
-    ids, cosines, rows = list[int](), [np.zeros(0)], iter(summaries)
+    ids, cosines, rows = list[int](), [np.zeros(0)], iter(stored)
     while batch := list(itertools.islice(rows, 2000)):
         numbers, contents = zip(*batch, strict=True)
         vectors = np.frombuffer(b"".join(contents), np.uint8).reshape(len(batch), -1) - np.float32(128)

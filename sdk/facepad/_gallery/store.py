@@ -36,8 +36,11 @@ _PROBLEMS = {
 
 
 class Person(NamedTuple):
+    """One enrolled person."""
+
     name: str
     templates: int
+    """How many templates the person has."""
     matcher: str
     """The identity of the matcher that made the templates."""
 
@@ -64,7 +67,7 @@ class Transaction:
         advice = f"did you mean {known[close[0]]!r}?" if close else "`facepad gallery list` shows who is."
         raise GalleryError(f"{name!r} is not in the gallery {self.path}; {advice}")
 
-    def summaries(self, matcher: str, size: int) -> Iterator[tuple[int, bytes]]:
+    def shortlist_vectors(self, matcher: str, size: int) -> Iterator[tuple[int, bytes]]:
         for number, name, made_by, summary in self.database.execute("SELECT id, name, matcher, summary FROM faces"):
             if made_by != matcher:
                 raise self._foreign(name, made_by, matcher)

@@ -35,7 +35,7 @@ def read_meshes(path: Path, texture: PathLike | None = None) -> list[Mesh]:
     found = [(part, name) for part, name in readers.get(path.suffix.lower(), _read)(path) if len(part.triangles)]
     if not found:
         raise InputError(f"{path} has no triangles: it is empty, damaged or a point cloud; export it as a mesh.")
-    if not all(_is_sound(part) for part, _ in found):
+    if not all(_is_valid(part) for part, _ in found):
         raise InputError(f"{path} is damaged: some of its numbers are out of range; export it again.")
 
     parts = [
@@ -95,7 +95,7 @@ def _read(path: Path) -> list[tuple[Part, str | None]]:
     return [(part, names[0] if names else None) for part in parts]
 
 
-def _is_sound(part: Part) -> bool:
+def _is_valid(part: Part) -> bool:
     arrays = [array for array in (part.vertices, part.uvs, part.colors) if array is not None]
     in_range = part.triangles.min() >= 0 and part.triangles.max() < len(part.vertices)
     return bool(

@@ -16,7 +16,7 @@ from facepad._scans.mesh import Mesh, Numbers, Part
 
 PHOTO_SIDE = 400
 MILLIMETRES = 92
-"""In a head's unit."""
+"""The length of one unit of a head's coordinates."""
 _GRID = 128
 _DISTANCE, _PHOTO_WIDTH = 9.0, 3.8
 _GAMMA, _AMBIENT, _ROUGHNESS, _SHEEN_ROUGHNESS = 2.2, 0.12, 0.35, 0.4

@@ -10,7 +10,7 @@ from facepad._data.samples import Data, read_samples, require_both_classes
 from facepad._graph.model_file import with_thresholds
 from facepad._runtime.pipeline import Pipeline, as_pipeline
 from facepad._training.thresholds import require_rates, scores_by_kind, set_thresholds, shortfalls
-from facepad._training.train import tally
+from facepad._training.train import count_files
 from facepad.files import PathLike
 
 
@@ -41,7 +41,7 @@ def calibrate(
     require_both_classes(samples, "the data", "calibration needs both classes")
     model = as_pipeline(model)
     clips = list(read_clips(runner, model.content, ["score"], samples, frames, "Scoring"))
-    counts = tally(clips, runner)
+    counts = count_files(clips, runner)
     require_both_classes([clip.sample for clip in clips if len(clip.frames)], "the files in which a face was found")
     source = f"{counts['live_files']} live and {counts['attack_files']} attack files given for calibration"
     thresholds = set_thresholds(clips, apcer, bpcer, source, model.manifest.thresholds["attack"])

@@ -53,7 +53,7 @@ def train(
         samples += simulated_samples(samples, seed)
     require_both_classes(samples, "the data", "training needs both, or live captures and --simulate-attacks")
     learner = Learner(stages, runner, frames, seed)
-    record = tally(learner.clips(samples, "Reading"), runner)
+    record = count_files(learner.clips(samples, "Reading"), runner)
     fitted = learner.fit(samples)
     thresholds = _held_out_thresholds(learner, samples, apcer, bpcer, seed, runner)
     return Pipeline(join(fitted.stages, thresholds, record | {"frames_per_video": frames or "all", "seed": seed}))
@@ -75,7 +75,7 @@ def stages_to_fit(
     return Stages.create(chosen, registry)
 
 
-def tally(clips: Iterable[Clip], runner: Runner) -> dict[str, int]:
+def count_files(clips: Iterable[Clip], runner: Runner) -> dict[str, int]:
     """Counts for the manifest, which names no file or person. The user is told of each file that gave nothing."""
     counts = dict.fromkeys(["live_files", "attack_files", "simulated_files", "frames", "no_face", "unreadable"], 0)
     for clip in clips:

@@ -26,41 +26,80 @@ class Curve(NamedTuple):
 
 
 class WorkingPoint(NamedTuple):
+    """An equal-error threshold, and the error rate there."""
+
     threshold: float
     eer: float
 
 
 def apcer(attacks: ArrayLike, threshold: float) -> float:
-    """The share of attacks that are accepted. Give it one type of attack."""
+    """Return the share of attacks that are accepted.
+
+    Args:
+        attacks: Scores of one type of attack.
+        threshold: A score above this is accepted.
+    """
     return _mean(_scored(attacks) > threshold)
 
 
 def worst_apcer(attacks_by_type: Mapping[str, ArrayLike], threshold: float) -> float:
-    """The APCER of the most successful type, which is the one that the standard reports."""
+    """Return the APCER of the most successful type of attack, which the standard reports.
+
+    Args:
+        attacks_by_type: Scores of attacks, by type of attack.
+        threshold: A score above this is accepted.
+    """
     return float(np.fmax.reduce([math.nan, *(apcer(scores, threshold) for scores in attacks_by_type.values())]))
 
 
 def bpcer(live: ArrayLike, threshold: float) -> float:
-    """The share of live presentations that are rejected."""
+    """Return the share of live presentations that are rejected.
+
+    Args:
+        live: Scores of live presentations.
+        threshold: A score above this is accepted.
+    """
     return _mean(_scored(live) <= threshold)
 
 
 def acer(live: ArrayLike, attacks_by_type: Mapping[str, ArrayLike], threshold: float) -> float:
+    """Return the mean of the worst APCER and the BPCER.
+
+    Args:
+        live: Scores of live presentations.
+        attacks_by_type: Scores of attacks, by type of attack.
+        threshold: A score above this is accepted.
+    """
     return (worst_apcer(attacks_by_type, threshold) + bpcer(live, threshold)) / 2
 
 
 def hter(live: ArrayLike, attacks: ArrayLike, threshold: float) -> float:
-    """ACER with all attacks pooled, which some papers report as ACER. It is never the higher of the two."""
+    """Return the ACER with all attacks pooled, which some papers report as ACER. It is never the higher one.
+
+    Args:
+        live: Scores of live presentations.
+        attacks: Scores of attacks.
+        threshold: A score above this is accepted.
+    """
     return (apcer(attacks, threshold) + bpcer(live, threshold)) / 2
 
 
 def non_response_rate(scores: ArrayLike) -> float:
-    """APNRR for attacks, and BPNRR for live presentations."""
+    """Return the share with no score: the APNRR of attacks, or the BPNRR of live presentations.
+
+    Args:
+        scores: Scores of one class, with NaN for no score.
+    """
     return _mean(np.isnan(np.asarray(scores, np.float64)))
 
 
 def curve(live: ArrayLike, attacks: ArrayLike) -> Curve:
-    """The points of the ROC and DET curves."""
+    """Return the thresholds and error rates that make the ROC and DET curves.
+
+    Args:
+        live: Scores of live presentations.
+        attacks: Scores of attacks.
+    """
     live, attacks = np.sort(_scored(live)), np.sort(_scored(attacks))
     thresholds = np.unique(np.concatenate([live, attacks]))
 
@@ -71,28 +110,51 @@ def curve(live: ArrayLike, attacks: ArrayLike) -> Curve:
 
 
 def eer(live: ArrayLike, attacks: ArrayLike) -> float:
-    """The mean of the two error rates where they are closest."""
+    """Return the equal error rate: the mean of the two error rates where they are closest.
+
+    Args:
+        live: Scores of live presentations.
+        attacks: Scores of attacks.
+    """
     _, accepts, rejects = curve(live, attacks)
     return float((accepts + rejects)[np.argmin(np.abs(accepts - rejects))] / 2)
 
 
 def auc(live: ArrayLike, attacks: ArrayLike) -> float:
-    """The chance that a live presentation scores above an attack; a tie counts half."""
+    """Return the area under the ROC curve: the chance that live scores above an attack. A tie counts half.
+
+    Args:
+        live: Scores of live presentations.
+        attacks: Scores of attacks.
+    """
     _, accepts, rejects = curve(live, attacks)
     return float(np.trapezoid(1 - rejects, 1 - accepts)) if np.isfinite(accepts + rejects).all() else math.nan
 
 
 def bpcer_at_apcer(live: ArrayLike, attacks_by_type: Mapping[str, ArrayLike], target: float) -> float:
-    """The lowest BPCER at which no type of attack has an APCER above `target`, which is below 1."""
+    """Return the lowest BPCER at which no type of attack has an APCER above the target.
+
+    Args:
+        live: Scores of live presentations.
+        attacks_by_type: Scores of attacks, by type of attack.
+        target: The highest APCER allowed, below 1.
+    """
     wrong = [scores for scores in map(_scored, attacks_by_type.values()) if scores.size]
     return bpcer(live, threshold_for(target, wrong, np.zeros(0))) if wrong else math.nan
 
 
 def working_point(scores: ArrayLike, is_live: ArrayLike) -> WorkingPoint:
-    """The equal-error threshold as OULU-NPU's own evaluation finds it, through VLFeat, with no interpolation.
+    """Find the equal-error threshold as OULU-NPU's own evaluation does, through VLFeat, with no interpolation.
 
     The scores are ranked downwards, equal ones in the order given. The threshold is the first score whose acceptance
     would leave the true negative rate no higher than the true positive rate.
+
+    Args:
+        scores: Scores of both classes.
+        is_live: Whether each score is that of a live presentation.
+
+    Returns:
+        The `threshold` and the `eer` there. Both are NaN if a class has no scores.
     """
     values = np.asarray(scores, np.float64)
     order = np.argsort(-values, kind="stable")[: np.count_nonzero(~np.isnan(values))]
@@ -107,7 +169,13 @@ def working_point(scores: ArrayLike, is_live: ArrayLike) -> WorkingPoint:
 
 
 def exact_interval(errors: int, total: int, confidence: float = CONFIDENCE) -> tuple[float, float]:
-    """Clopper and Pearson's two-sided interval for a rate, which takes the trials to be independent."""
+    """Return the ends of Clopper and Pearson's two-sided interval for an error rate.
+
+    Args:
+        errors: The number of errors.
+        total: The number of trials, which are taken to be independent.
+        confidence: The confidence level.
+    """
     from scipy.special import betaincinv
 
     tail = (1 - confidence) / 2
@@ -123,9 +191,14 @@ def bootstrap_interval(
     resamples: int = 1000,
     confidence: float = CONFIDENCE,
 ) -> tuple[float, float]:
-    """A percentile interval from drawing subjects with replacement, as one person's trials are not independent.
+    """Return the ends of a percentile interval from resampling subjects, whose trials are not independent.
 
-    `tallies` has a row of counts for each subject, and `statistic` is given the sum of the rows that were drawn.
+    Args:
+        statistic: Computes the figure from the sum of the rows that were drawn.
+        tallies: A row of counts for each subject.
+        seed: Seeds the draws.
+        resamples: How many times to draw.
+        confidence: The confidence level.
     """
     rows, rng = np.asarray(tallies, np.float64), np.random.default_rng(seed)
     draws = (np.bincount(rng.integers(len(rows), size=len(rows)), minlength=len(rows)) for _ in range(resamples))

@@ -1,11 +1,12 @@
 """Writes the pack that a device runs, and reads the results. docs/on-device-evaluation.md has the formats."""
 
+import dataclasses
 import hashlib
 import json
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.lib.array_utils import byte_bounds
@@ -16,6 +17,7 @@ from facepad._runtime.engine import Arrays
 from facepad._runtime.pipeline import Pipeline
 from facepad.codes import Reason, Verdict
 from facepad.errors import InputError
+from facepad.evaluation.reports.study import Study
 from facepad.files import PathLike, write_atomically
 
 PACK_FORMAT = 1
@@ -38,13 +40,25 @@ class StepResult(NamedTuple):
     latency_ms: float
 
 
+Scored = TypeVar("Scored", bound=Study)
+Steps = TypeVar("Steps")
+
+
+@dataclasses.dataclass(frozen=True)
+class Plan(Generic[Scored, Steps]):
+    """The desktop's study, and which of the pack's steps gave each of its scores."""
+
+    study: Scored
+    steps: Steps
+
+
 class Results(NamedTuple):
     device: str
     steps: list[StepResult]
 
 
 class PackWriter:
-    """Runs a model, as an `Engine` does, and records each run as a step. The folder is a pack only after `finish`."""
+    """Runs a model and records each run as a step. The folder is a pack only after `finish`."""
 
     def __init__(self, folder: PathLike) -> None:
         self._folder = Path(folder)
@@ -88,16 +102,17 @@ class PackWriter:
         self.results.append(StepResult(step=step, latency_ms=latency_ms, **values))
         return outputs
 
-    def finish(self, kind: str, plan: Any) -> None:
-        """`plan` is JSON, from which the reporter that `evaluation.device` has for `kind` makes the report."""
+    def finish(self, kind: str, plan: Plan[Any, Any] | None) -> None:
+        """`kind` names the reporter in `evaluation.device` that makes a report from the `plan`."""
+        fields = plan and dataclasses.asdict(plan)
         steps = _lines([_STEP_COLUMNS.split(), *self._steps])
-        self._digest.update((steps + json.dumps(plan)).encode())
+        self._digest.update((steps + json.dumps(fields)).encode())
         identity = self._digest.hexdigest()[:16]
         about = {"format": PACK_FORMAT, "identity": identity, "steps": len(self._steps), "kind": kind}
         rows = ([_listed(cell) if isinstance(cell, tuple) else cell for cell in result] for result in self.results)
         results = _lines([("facepad-results", PACK_FORMAT, identity, "the desktop"), StepResult._fields, *rows])
         write_atomically(self._folder / "desktop.tsv", results.replace("nan", "NaN").replace("inf", "Infinity"))
-        write_atomically(self._folder / "plan.json", json.dumps(about | {"plan": plan}))
+        write_atomically(self._folder / "plan.json", json.dumps(about | {"plan": fields}))
         opening = _lines([("facepad-pack", PACK_FORMAT, identity, len(self._steps))])
         write_atomically(self._folder / "steps.tsv", opening + steps)
 

@@ -17,10 +17,21 @@ BORDERLESS_SHARE = 0.15
 
 
 def simulate_attack(rgb: Picture, box: Box, kind: AttackKind, rng: Generator) -> Picture:
-    """The face in `box` (x, y, width, height) as a print or on a screen, in a drawn room.
+    """Show a face as a print or on a screen, in a drawn room, as a perfect camera would see it.
 
-    The result has the picture's shape, reduced to at most 1,280 pixels a side, and the face moves.
-    It is a perfect camera's view: pass live and attack pictures alike through `simulate_camera`.
+    Pass live and attack pictures alike through `simulate_camera` afterwards.
+
+    Args:
+        rgb: A uint8 picture of shape (height, width, 3), at least 16 pixels a side.
+        box: The face's x, y, width and height in pixels.
+        kind: "print" or "replay".
+        rng: The source of every random choice.
+
+    Returns:
+        A picture of the same shape, reduced to at most 1,280 pixels a side. The face moves, so detect it again.
+
+    Raises:
+        ValueError: The picture, the box or the kind is not valid.
     """
     paint.require_picture(rgb)
     if kind not in get_args(AttackKind):

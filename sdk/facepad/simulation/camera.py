@@ -9,7 +9,18 @@ from facepad.simulation.paint import Picture, chance, log_uniform, random_colour
 
 
 def simulate_camera(rgb: Picture, rng: Generator) -> Picture:
-    """The picture through a random lens, sensor and encoder. Nothing in it moves."""
+    """Pass a picture through a random lens, sensor and encoder.
+
+    Args:
+        rgb: A uint8 picture of shape (height, width, 3), at least 16 pixels a side.
+        rng: The source of every random choice.
+
+    Returns:
+        A picture of the same size, in which nothing has moved.
+
+    Raises:
+        ValueError: The picture is not valid.
+    """
     paint.require_picture(rgb)
     poorness = rng.uniform(0.15, 1)
     picture = _lens(np.ascontiguousarray(rgb), rng, poorness)

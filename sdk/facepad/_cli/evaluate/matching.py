@@ -9,9 +9,11 @@ from facepad.command import options
 from facepad.command.output import pairs, say
 
 _PEOPLE = "a CSV manifest, or a folder with a folder for each person."
-_Normalization = Annotated[Literal["none", "z", "mds"], Option(case_sensitive=False, help="Of the scores.")]
+_Normalization = Annotated[
+    Literal["none", "z", "mds"], Option(case_sensitive=False, help="How to normalise the scores.")
+]
 _Landmarks = Annotated[
-    Literal["given", "detected"], Option(case_sensitive=False, help="Start from the manifest's, or from the detector.")
+    Literal["given", "detected"], Option(case_sensitive=False, help="Use the manifest's landmarks, or detect them.")
 ]
 
 
@@ -39,7 +41,7 @@ def run(
 
 def uhdb11(
     manifest: Annotated[Path, Argument(help="The CSV file that `facepad evaluate uhdb11-manifest` wrote.")],
-    experiment: Annotated[list[str] | None, Option(metavar="1..6|all", help="Repeatable; by default all.")] = None,
+    experiment: Annotated[list[str] | None, Option(metavar="1..6|all", help="Which to run; repeatable.")] = None,
     modality: Annotated[
         Literal["3d-2d", "2d-2d", "2d-3d"], Option(case_sensitive=False, help="What is enrolled, then the probes.")
     ] = "3d-2d",
@@ -71,10 +73,10 @@ def manifest(
     folder: Annotated[Path, Argument(exists=True, file_okay=False, help="Your copy of UHDB11.")],
     output: Annotated[Path, Option("--output", "-o", help="The manifest to write.")],
     photo: Annotated[str, Option(help="The photos' names, with {subject}, {light}, {pose} and * in them.")],
-    mesh: Annotated[str | None, Option(help="The same for the scans.")] = None,
-    texture: Annotated[str | None, Option(help="For their textures, if the scans do not name them.")] = None,
-    landmarks: Annotated[str | None, Option(help="For the photos' landmarks.")] = None,
-    mesh_landmarks: Annotated[str | None, Option(help="For the scans' landmarks.")] = None,
+    mesh: Annotated[str | None, Option(help="The pattern of the scans' names.")] = None,
+    texture: Annotated[str | None, Option(help="The pattern of the textures' names, if the scans lack them.")] = None,
+    landmarks: Annotated[str | None, Option(help="The pattern of the photos' landmark files.")] = None,
+    mesh_landmarks: Annotated[str | None, Option(help="The pattern of the scans' landmark files.")] = None,
 ) -> None:
     """Write a manifest for UHDB11, from patterns of file names."""
     from facepad.evaluation import write_uhdb11_manifest

@@ -20,13 +20,13 @@ class Faces(StrEnum):
 
 def run(
     root: Annotated[Path, Argument(help="The folder that holds Train_files, Dev_files and Test_files.")],
-    protocol: Annotated[Protocol, Option(case_sensitive=False)] = Protocol.ALL,
+    protocol: Annotated[Protocol, Option(case_sensitive=False, help="Which protocol to run.")] = Protocol.ALL,
     model: Annotated[Path | None, Option(help="Score this model file, and train nothing.")] = None,
     recipe: options.RecipeSource = None,
     detector: options.DetectorChoice = None,
     feature: options.FeatureChoices = None,
     classifier: options.ClassifierChoice = None,
-    faces: Annotated[Faces, Option(help="Find faces with the detector, or take the eye files'.")] = Faces.DETECTOR,
+    faces: Annotated[Faces, Option(help="Locate faces with the detector or the eye files.")] = Faces.DETECTOR,
     controls: Annotated[bool, Option(help="Add the paper's runs with matched conditions.")] = True,
     by: reporting.By = None,
     frames: data_options.Frames = "10",
@@ -60,8 +60,8 @@ def run(
 
 def simulate(
     folder: Annotated[Path, Argument(file_okay=False, help="A new folder.")],
-    users: Annotated[int, Option(min=1, max=15, help="In each of Train, Dev and Test; each has 90 videos.")] = 2,
-    frames: Annotated[int, Option(min=1, max=151, help="In each video.")] = 3,
+    users: Annotated[int, Option(min=1, max=15, help="Users in each of Train, Dev and Test (90 videos each).")] = 2,
+    frames: Annotated[int, Option(min=1, max=151, help="Frames in each video.")] = 3,
     portrait: Annotated[list[Path] | None, Option(help="A photo to make users from; repeatable.")] = None,
     seed: data_options.Seed = 0,
 ) -> None:

@@ -11,13 +11,13 @@ from facepad.command.output import complain, say, say_json, say_table
 
 if TYPE_CHECKING:
     from facepad._data.runner import Runner
-    from facepad.evaluation.report import Report
+    from facepad.evaluation.reports.report import Report
 
 Output = Annotated[
     Path | None,
     Option("--output", "-o", file_okay=False, help="A folder for the report, its tables and scores, and the cache."),
 ]
-By = Annotated[list[str] | None, Option("--by", metavar="COLUMN", help="Break the results down by it; repeatable.")]
+By = Annotated[list[str] | None, Option("--by", metavar="COLUMN", help="A column to group the results by; repeatable.")]
 Pack = Annotated[Path | None, Option("--pack", file_okay=False, help="Write a pack for a device into this folder.")]
 Models = Annotated[Path | None, Option("--save-models", file_okay=False, help="Write each fold's model file here.")]
 Pictures = Annotated[bool, Option("--pictures", help="Show faces in the HTML report.")]

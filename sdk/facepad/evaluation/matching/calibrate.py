@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from facepad._data.items import read_items
 from facepad._data.runner import Runner
 from facepad._gallery.enrolment import matcher_of
 from facepad._graph.model_file import with_thresholds
@@ -15,7 +16,6 @@ from facepad._training.thresholds import require_rates, samples_needed, threshol
 from facepad.errors import InputError
 from facepad.evaluation import metrics
 from facepad.evaluation.matching.evaluate import MatchingMethod
-from facepad.evaluation.matching.items import read_items
 from facepad.evaluation.matching.scoring import Scorer
 from facepad.files import PathLike
 
@@ -23,6 +23,8 @@ MOST_TEMPLATES = 200
 
 
 class MatcherCalibration(NamedTuple):
+    """The result of `calibrate_matcher`."""
+
     model: Pipeline
     verified: float
     """The share of pairs of one person that now match; NaN if nobody has two photos."""
@@ -38,9 +40,19 @@ def calibrate_matcher(
     far: float = 0.001,
     runner: Runner | None = None,
 ) -> MatcherCalibration:
-    """At most `far` of the pairs of two people match. `data` has a folder for each person, or is a manifest.
+    """Set a model's threshold for a match from your own photos. Galleries stay valid.
 
-    Galleries stay valid.
+    Args:
+        data: A manifest, a folder with a folder for each person, or a list of those.
+        model: A model or its path. The default is the built-in model.
+        far: The target false accept rate: the share of pairs of two people that may match.
+        runner: Sets the cache, the threads or the cluster.
+
+    Returns:
+        The calibrated `model`, the share of genuine pairs that it `verified`, and any `shortfalls` and `errors`.
+
+    Raises:
+        InputError: The data has faces of fewer than two people.
     """
     require_rates(far)
     sources = [data] if isinstance(data, str | os.PathLike) else data

@@ -1,21 +1,21 @@
 """Runs experiments, each a gallery and its probes."""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 
+from facepad._data.items import Item, read_items
 from facepad._data.runner import Runner
 from facepad._gallery.enrolment import matcher_of
 from facepad._graph.assemble import build
 from facepad._graph.stages.recipe import Written
 from facepad._runtime.pipeline import Pipeline, as_pipeline
 from facepad.errors import InputError
-from facepad.evaluation.matching.items import Item, read_items
 from facepad.evaluation.matching.pack import MatchingPack
 from facepad.evaluation.matching.report import matching_report
 from facepad.evaluation.matching.scoring import Scorer
-from facepad.evaluation.matching.study import Label, Normalization, Study, Trials
-from facepad.evaluation.report import Report, stage_in_words
+from facepad.evaluation.matching.study import Label, MatchingStudy, Normalization, Trials
+from facepad.evaluation.reports.report import Report, stage_in_words
 from facepad.files import PathLike
 
 MAX_COMPARISONS = 50_000_000
@@ -24,13 +24,19 @@ _NORMALIZATIONS = {"none": "none", "z": "Z-score, over each probe's row", "mds":
 
 @dataclass(frozen=True)
 class MatchingMethod:
-    """Give a finished `model`, or a `matcher` for the built-in one's place, or neither."""
+    """What an evaluation of matching measures. The default is the built-in model.
+
+    Args:
+        model: A finished model or its path.
+        matcher: A matcher to use in place of the built-in one. It cannot be combined with `model`.
+        normalization: Score normalisation: "none", "z" or "mds".
+        given_landmarks: Use a manifest's landmarks where it has them. If false, they are always detected.
+    """
 
     model: Pipeline | PathLike | None = None
     matcher: Written | None = None
     normalization: Normalization | str = Normalization.NONE
     given_landmarks: bool = True
-    """Off, the detector finds the landmarks even where a manifest has them."""
 
     def pipeline(self) -> Pipeline:
         if self.model is not None and self.matcher is not None:
@@ -38,14 +44,6 @@ class MatchingMethod:
         if self.matcher is not None:
             return build(matcher=self.matcher)
         return as_pipeline(self.model)
-
-
-@dataclass(frozen=True)
-class Experiment:
-    name: str
-    gallery: Sequence[Item]
-    probes: Sequence[Item]
-    paper: Mapping[str, float] = field(default_factory=dict)
 
 
 def evaluate_matching(
@@ -56,18 +54,29 @@ def evaluate_matching(
     runner: Runner | None = None,
     pack: PathLike | None = None,
 ) -> Report:
-    """Each is a manifest, or has a folder for each person. Probes of people who are not enrolled make an open set."""
+    """Measure verification and identification on photos or scans.
+
+    Args:
+        gallery: What to enrol: a manifest, or a folder with a folder for each person.
+        probes: What to compare, in the same form. Probes of people who are not enrolled make an open set.
+        method: What to measure. The default is the built-in matcher, with no normalisation.
+        runner: Sets the cache, the threads or the cluster.
+        pack: A folder in which to write a pack for a device.
+
+    Returns:
+        The report.
+    """
     enrolled, given = read_items(gallery), read_items(probes)
     taken = {(item.path.resolve(), item.texture) for item in enrolled}
     others = [item for item in given if (item.path.resolve(), item.texture) not in taken]
     notes = [f"Probes left out, as they are in the gallery: {len(given) - len(others)}."] * (len(others) < len(given))
-    experiment = Experiment("all", enrolled, others)
+    experiment = Trials("all", enrolled, others)
     return run_experiments("Face matching", [experiment], notes, method or MatchingMethod(), runner, pack)
 
 
 def run_experiments(
     title: str,
-    experiments: Sequence[Experiment],
+    experiments: Sequence[Trials[Item]],
     notes: Sequence[str],
     method: MatchingMethod,
     runner: Runner | None,
@@ -96,8 +105,7 @@ def run_experiments(
             [Label(item.name, item.subject, None if item in enrolled else scorer.errors[item]) for item in gallery],
             [Label(item.name, item.subject, scorer.errors.get(item)) for item in probes],
         )
-        paper = dict(experiment.paper)
-        all_trials.append(Trials(experiment.name, *labels, rows[: len(probes)], rows[len(probes) :], paper))
+        all_trials.append(Trials(experiment.name, *labels, rows[: len(probes)], rows[len(probes) :], experiment.paper))
 
     stage = next(stage for stage in scorer.model.manifest.stages if stage["kind"] == "matcher")
     has_landmarks = any(item.landmarks for each in experiments for item in prepared([*each.gallery, *each.probes]))
@@ -107,13 +115,13 @@ def run_experiments(
         "Normalization": _NORMALIZATIONS[normalization],
         "Landmarks": "given, where there are any" if has_landmarks else "detected",
     }
-    study = Study(title, facts, list(notes), normalization, threshold, all_trials)
+    study = MatchingStudy(title, facts, list(notes), normalization, threshold, all_trials)
     if packer:
         packer.finish(study)
     return matching_report(study)
 
 
-def _require_workable(experiment: Experiment, normalization: Normalization) -> None:
+def _require_workable(experiment: Trials[Item], normalization: Normalization) -> None:
     where = "" if experiment.name == "all" else f" of experiment {experiment.name}"
     if not experiment.probes:
         raise InputError(f"There are no probes{where} besides the gallery's own files.")

@@ -2,28 +2,21 @@
 
 import dataclasses
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from pydantic import TypeAdapter
 
-from facepad.evaluation.matching.items import Item
+from facepad._data.items import Item
 from facepad.evaluation.matching.report import matching_report
 from facepad.evaluation.matching.scoring import Scorer, probe_inputs
-from facepad.evaluation.matching.study import Study
-from facepad.evaluation.pack import PackWriter, StepResult
-from facepad.evaluation.report import Report
+from facepad.evaluation.matching.study import MatchingStudy
+from facepad.evaluation.pack import PackWriter, Plan, StepResult
+from facepad.evaluation.reports.report import Report
 from facepad.files import PathLike
 
 KIND = "matching"
-_Steps = list[int | None]
-
-
-@dataclass(frozen=True)
-class _Plan:
-    study: Study
-    steps: list[_Steps]
-    """For each of the study's trials, the step of each row, and then of each gallery row."""
+_Steps = list[list[int | None]]
+"""For each of the study's trials, the step of each row, and then of each gallery row."""
 
 
 class MatchingPack:
@@ -32,7 +25,7 @@ class MatchingPack:
         self._writer.use(scorer.model)
         self._galleries: dict[tuple[bytes, ...], str] = {}
         self._recorded: dict[tuple[str, Item], int] = {}
-        self._steps: list[_Steps] = []
+        self._steps: _Steps = []
 
     def add(self, probes: Sequence[Item], templates: Sequence[bytes]) -> None:
         if (key := tuple(templates)) not in self._galleries:
@@ -45,13 +38,13 @@ class MatchingPack:
                 self._writer.run(probe_inputs(self._scorer.model, item), gallery)
         self._steps.append([self._recorded.get((gallery, item)) for item in probes])
 
-    def finish(self, study: Study) -> None:
+    def finish(self, study: MatchingStudy) -> None:
         unscored = [dataclasses.replace(trials, rows=[], gallery_rows=[]) for trials in study.trials]
-        self._writer.finish(KIND, dataclasses.asdict(_Plan(dataclasses.replace(study, trials=unscored), self._steps)))
+        self._writer.finish(KIND, Plan(dataclasses.replace(study, trials=unscored), self._steps))
 
 
 def report_from(written: Any, results: Sequence[StepResult]) -> Report:
-    plan = TypeAdapter(_Plan).validate_python(written)
+    plan = TypeAdapter(Plan[MatchingStudy, _Steps]).validate_python(written)
     for trials, steps in zip(plan.study.trials, plan.steps, strict=True):
         rows = [[] if step is None else list(results[step].similarities) for step in steps]
         trials.rows, trials.gallery_rows = rows[: len(trials.probes)], rows[len(trials.probes) :]

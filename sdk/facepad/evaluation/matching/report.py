@@ -9,10 +9,10 @@ import numpy as np
 from facepad._training.thresholds import samples_needed
 from facepad.evaluation import metrics
 from facepad.evaluation.matching import scores
-from facepad.evaluation.matching.study import Label, Normalization, Study, Trials
+from facepad.evaluation.matching.study import Label, MatchingStudy, Normalization, Trials
 from facepad.evaluation.metrics import Numbers
-from facepad.evaluation.plots import Plot, histogram
-from facepad.evaluation.report import Cell, Report, Table, percent
+from facepad.evaluation.reports.plots import Plot, histogram
+from facepad.evaluation.reports.report import Cell, Report, Table, percent
 
 _FALSE_ACCEPT_RATES = (0.001, 0.01)
 _FALSE_ALARM_RATES = (0.01, 0.1)
@@ -22,8 +22,8 @@ _OPEN_SET = {f"dir_at_{rate:g}": f"Identified at {rate:.0%} false alarms" for ra
 _MOST_RANKS = 10
 
 
-def matching_report(study: Study) -> Report:
-    report = Report(study.title, dict(study.facts), list(study.notes))
+def matching_report(study: MatchingStudy) -> Report:
+    report = study.empty_report()
     found: dict[str, dict[str, Any]] = {}
     roc, cmc, spread = {}, {}, dict[str, Numbers]()
     for trials in study.trials:
@@ -70,7 +70,7 @@ def _matrix(rows: Sequence[Sequence[float]], width: int) -> Numbers:
     return np.where(np.isfinite(matrix), matrix, np.nan)
 
 
-def _figures(trials: Trials, raw: Numbers, final: Numbers, is_mate: Any, threshold: float) -> dict[str, Any]:
+def _figures(trials: Trials[Label], raw: Numbers, final: Numbers, is_mate: Any, threshold: float) -> dict[str, Any]:
     (genuine, impostors), ranks = scores.pairs(final, is_mate), scores.ranks(final, is_mate)
     raw_genuine, raw_impostors = scores.pairs(raw, is_mate)
     last_rank = min(final.shape[1], _MOST_RANKS)
@@ -122,14 +122,14 @@ def _tables(found: Mapping[str, Mapping[str, Any]], threshold: float) -> list[Ta
     return tables
 
 
-def _score_table(name: str, trials: Trials, columns: Sequence[str], matrix: Numbers) -> Table:
+def _score_table(name: str, trials: Trials[Label], columns: Sequence[str], matrix: Numbers) -> Table:
     rows = [
         [label.name, label.subject, *row] for label, row in zip(trials.probes, matrix.round(6).tolist(), strict=True)
     ]
     return Table(name, name, ["probe", "subject", *columns], rows)
 
 
-def _add_unscored(report: Report, all_trials: Sequence[Trials]) -> None:
+def _add_unscored(report: Report, all_trials: Sequence[Trials[Label]]) -> None:
     failed: dict[Label, None] = {}
     for trials in all_trials:
         failed |= {label: None for label in trials.gallery if label.error}

@@ -7,25 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
+from facepad._data.items import Item
 from facepad._data.runner import Runner
 from facepad._frames.frame import Bytes
 from facepad._frames.pictures import read_picture
 from facepad._gallery.enrolment import capture
 from facepad._runtime import inputs
-from facepad._runtime.engine import Arrays, Engine
-from facepad._runtime.manifest import Manifest
+from facepad._runtime.engine import Arrays
 from facepad._runtime.pipeline import Pipeline
 from facepad._scans import is_scan
 from facepad._scans.landmarks import read_face_points
 from facepad.errors import InputError
-from facepad.evaluation.matching.items import Item
-
-
-class _Running(Pipeline):
-    """A model that the runner has loaded already."""
-
-    def __init__(self, engine: Engine) -> None:
-        self.engine, self.manifest = engine, Manifest.from_json(engine.metadata["facepad.manifest"])
 
 
 @dataclass(frozen=True)
@@ -38,8 +30,8 @@ class _Job:
 
 
 class _Enrol(_Job):
-    def run(self, engine: Engine) -> Arrays:
-        made = capture(_Running(engine), self.item.path, self.item.landmarks, self.item.texture, ignore_quality=True)
+    def run(self, model: Pipeline) -> Arrays:
+        made = capture(model, self.item.path, self.item.landmarks, self.item.texture, ignore_quality=True)
         return {"template": np.frombuffer(made.template, np.uint8)}
 
 
@@ -48,13 +40,13 @@ class _Compare(_Job):
     gallery_sha256: str
     templates: Bytes = field(repr=False)
 
-    def run(self, engine: Engine) -> Arrays:
-        outputs = engine.run(probe_inputs(_Running(engine), self.item) | {"templates": self.templates})
+    def run(self, model: Pipeline) -> Arrays:
+        outputs = model.engine.run(probe_inputs(model, self.item) | {"templates": self.templates})
         return {"similarities": outputs["similarities"]}
 
 
 def probe_inputs(model: Pipeline, item: Item) -> Arrays:
-    """Of a scan, a picture of its front is the probe."""
+    """For a scan, the probe is a rendering of its front."""
     if is_scan(item.path):
         from facepad._scans.posing import pose_scan
 
@@ -72,7 +64,7 @@ class Scorer:
     def __init__(self, model: Pipeline, runner: Runner) -> None:
         self.model, self._runner = model, runner
         self.errors: dict[Item, str] = {}
-        """Of the files that could not be read or enrolled."""
+        """Why each failed file could not be read or enrolled."""
         self._templates: dict[Item, bytes | None] = {}
         self._rows: dict[tuple[str, Item], list[float]] = {}
 
@@ -95,6 +87,6 @@ class Scorer:
         return [self._rows[digest, item] for item in probes]
 
     def _run(self, jobs: Sequence[_Enrol | _Compare], label: str) -> list[Arrays | None]:
-        results = list(self._runner.run(self.model.content, jobs, label))
+        results = list(self._runner.run(Pipeline, self.model.content, jobs, label))
         self.errors |= {job.item: str(r) for job, r in zip(jobs, results, strict=True) if isinstance(r, InputError)}
         return [None if isinstance(result, InputError) else result for result in results]

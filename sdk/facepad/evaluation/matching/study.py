@@ -1,7 +1,10 @@
-"""What an evaluation of matching measured. A report is made from this alone, so a device's scores can stand in."""
+"""What an evaluation of matching measured."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
+from typing import Generic, TypeVar
+
+from facepad.evaluation.reports.study import Study
 
 
 class Normalization(StrEnum):
@@ -18,24 +21,26 @@ class Label:
     """Why the file could not be used."""
 
 
+Entry = TypeVar("Entry")
+
+
 @dataclass
-class Trials:
+class Trials(Generic[Entry]):
+    """One experiment's gallery and probes: as files (`Item`) before it is run, and as a `Label` each afterwards."""
+
     name: str
-    gallery: list[Label]
-    probes: list[Label]
-    rows: list[list[float]]
-    """For each probe, its similarity to each of the gallery that has no error; or empty."""
-    gallery_rows: list[list[float]]
-    """For MDS, the same with those of the gallery as probes."""
+    gallery: list[Entry]
+    probes: list[Entry]
+    rows: list[list[float]] = field(default_factory=list)
+    """For each probe, its similarity to each enrolled template. The row is empty if the probe has no score."""
+    gallery_rows: list[list[float]] = field(default_factory=list)
+    """For MDS, the same with the gallery's files as probes."""
     paper: dict[str, float] = field(default_factory=dict)
     """Published figures, under the names of the report's own."""
 
 
-@dataclass
-class Study:
-    title: str
-    facts: dict[str, str]
-    notes: list[str]
+@dataclass(frozen=True)
+class MatchingStudy(Study):
     normalization: Normalization
     threshold: float
-    trials: list[Trials]
+    trials: list[Trials[Label]]

@@ -14,8 +14,8 @@ from facepad._frames.pictures import read_rgb
 from facepad._frames.samples import portrait
 from facepad._runtime.pipeline import Pipeline
 from facepad.errors import InputError
-from facepad.evaluation.oulu_npu.files import SIMULATED_MARK, folder_of, list_name
-from facepad.evaluation.oulu_npu.protocols import FILES, PHONES, PROTOCOLS, SESSIONS, SUBSETS, Video, folds_of
+from facepad.evaluation.protocols.oulu_npu.files import SIMULATED_MARK, folder_of, list_name
+from facepad.evaluation.protocols.oulu_npu.rules import FILES, PHONES, PROTOCOLS, SESSIONS, SUBSETS, Video, folds_of
 from facepad.files import PathLike, replacing, write_atomically
 from facepad.simulation import simulate_camera
 from facepad.simulation.attack import close_up
@@ -28,9 +28,17 @@ _LIGHTS = {1: (1.0, 1.0, 1.05), 2: (1.0, 0.92, 0.78), 3: (1.15, 1.15, 1.2)}
 def simulate_oulu_npu(
     folder: PathLike, *, users: int = 2, frames: int = 3, portraits: Sequence[PathLike] = (), seed: int = 0
 ) -> int:
-    """Write 90 videos for each of `users` in each of Train, Dev and Test, with eye files and lists; give their count.
+    """Write a small simulated set in OULU-NPU's layout, with eye files and protocol lists.
 
-    The users take turns among the `portraits`; by default all are the public-domain one that matplotlib ships.
+    Args:
+        folder: A new folder, or that of an earlier simulated set.
+        users: How many users each of Train, Dev and Test has, from 1 to 15. Each has 90 videos.
+        frames: How many frames each video has, from 1 to 151.
+        portraits: Photos from which the users are made in turn. The default is a public-domain portrait.
+        seed: Seeds every random choice.
+
+    Returns:
+        The number of videos.
     """
     root = Path(folder)
     if not (1 <= users <= MOST_USERS and 1 <= frames <= 151):

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable, Mapping
 
-from facepad.evaluation.figures import Figures
-from facepad.evaluation.report import Cell, percent
+from facepad.evaluation.pad.figures import Figures
+from facepad.evaluation.reports.report import Cell, percent
 
 Column = Callable[[Figures], Cell]
 MEAN = "mean ± std"

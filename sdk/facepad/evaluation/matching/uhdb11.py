@@ -4,12 +4,13 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from facepad._data.items import Item, item_of
 from facepad._data.runner import Runner
 from facepad.errors import InputError
-from facepad.evaluation.matching.evaluate import Experiment, MatchingMethod, run_experiments
-from facepad.evaluation.matching.items import Item, item_of
-from facepad.evaluation.report import Report
-from facepad.evaluation.uhdb11.manifest import Key, read_manifest
+from facepad.evaluation.matching.evaluate import MatchingMethod, run_experiments
+from facepad.evaluation.matching.study import Trials
+from facepad.evaluation.protocols.uhdb11.manifest import Key, read_manifest
+from facepad.evaluation.reports.report import Report
 from facepad.files import PathLike
 from facepad.tables import Row
 
@@ -65,7 +66,19 @@ def evaluate_uhdb11(
     runner: Runner | None = None,
     pack: PathLike | None = None,
 ) -> Report:
-    """By default with Z-score normalization, as in the paper."""
+    """Run UHDB11's experiments.
+
+    Args:
+        manifest: The file that `write_uhdb11_manifest` wrote.
+        experiments: Experiment numbers, from 1 to 6.
+        method: What to measure. The default is the built-in matcher with Z-score normalisation, as in the paper.
+        modality: What is enrolled, then what is compared: "3d-2d", "2d-2d" or "2d-3d".
+        runner: Sets the cache, the threads or the cluster.
+        pack: A folder in which to write a pack for a device.
+
+    Returns:
+        The report, with the paper's figures beside it.
+    """
     if not experiments or not set(experiments) <= set(RULES) or modality not in list(Modality):
         raise InputError(f"The experiments are 1 to 6, and the modalities {', '.join(Modality)}.")
     captures, kinds, chosen = read_manifest(manifest), modality.split("-"), []
@@ -75,7 +88,7 @@ def evaluate_uhdb11(
             [_item(captures[key], kind) for key in keys] for keys, kind in zip(parts, kinds, strict=True)
         )
         paper = dict(zip(_PAPER_COLUMNS, RULES[number].paper, strict=True))
-        chosen.append(Experiment(str(number), gallery, probes, paper))
+        chosen.append(Trials(str(number), gallery, probes, paper=paper))
 
     title, notes = f"UHDB11, {modality.upper()}", [note for key, note in _APPROXIMATE.items() if key in experiments]
     if any(row["simulated"] for row in captures.values()):

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
 from facepad._data.samples import ATTACK, COLUMN_ALIASES, LIVE, kind_in_folders, kind_in_row, subject_in_row
-from facepad.evaluation.oulu_npu.protocols import Video
-from facepad.evaluation.report import Table
-from facepad.evaluation.study import Fold, Trial
+from facepad.evaluation.pad.study import Fold, Trial
+from facepad.evaluation.protocols.oulu_npu.rules import Video
+from facepad.evaluation.reports.report import Table
 from facepad.files import PathLike
 from facepad.tables import Row, is_number, read_table
 

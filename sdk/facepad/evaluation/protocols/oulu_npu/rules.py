@@ -13,7 +13,7 @@ from facepad.errors import InputError
 PROTOCOLS = (1, 2, 3, 4)
 PHONES, SESSIONS, FILES = range(1, 7), range(1, 4), range(1, 6)
 SUBSETS = {"train": range(1, 21), "dev": range(21, 36), "test": range(36, 56)}
-"""The users of each."""
+"""The user numbers in each subset."""
 
 _NAME = re.compile(r"(?:.*[/\\])?([1-6])_([1-3])_(0[1-9]|[1-4][0-9]|5[0-5])_([1-5])(?:\.[A-Za-z][A-Za-z0-9]*)?")
 _INSTRUMENTS = {1: "none", 2: "printer 1", 3: "printer 2", 4: "display 1", 5: "display 2"}
@@ -67,7 +67,7 @@ class Rule:
 
     protocol: int
     seen: Conditions
-    """Of the training and dev sets."""
+    """The conditions of the training and dev sets."""
     unseen: Conditions
     phone: int | None = None
     is_control: bool = False

@@ -6,10 +6,10 @@ from facepad._data.folds import subject_splits
 from facepad._data.runner import Runner
 from facepad._data.samples import Data, Sample, read_samples, require_both_classes, require_columns
 from facepad.errors import InputError
-from facepad.evaluation.method import Method
-from facepad.evaluation.report import Report
-from facepad.evaluation.run import Extras, Run, Split
-from facepad.evaluation.study import Experiment, Study
+from facepad.evaluation.pad.method import Method
+from facepad.evaluation.pad.run import Extras, Run, Split
+from facepad.evaluation.pad.study import Experiment, PadStudy
+from facepad.evaluation.reports.report import Report
 
 DEFAULT_FOLDS = 5
 
@@ -26,11 +26,28 @@ def evaluate_pad(
     runner: Runner | None = None,
     extras: Extras | None = None,
 ) -> Report:
-    """Score `data`, which is class folders or a manifest; by default with the built-in model, at its own threshold.
+    """Measure attack detection on labelled captures.
 
-    Stages that need it are fitted on `train`, or else in subject-disjoint `folds` of `data`. The threshold is the
-    equal-error point of `dev`, of the other folds, or of a cross-validation on what was fitted. `by` names columns to
-    break the results down by. `verdicts` adds what an app would be told by a finished model, sessions included.
+    Stages that need fitting are fitted on `train`, or else in subject-disjoint folds of `data`. The threshold is the
+    equal-error point of `dev`, of the other folds, or of a cross-validation on the training set. A finished model with
+    none of these is measured at its own threshold.
+
+    Args:
+        data: The test set: class folders, a manifest, or a list of those.
+        method: What to measure. The default is the built-in model.
+        train: Captures to fit the stages on.
+        dev: Captures to set the threshold on.
+        folds: The number of subject-disjoint folds. It is 5 if stages need fitting and there is no `train`.
+        by: Columns of the manifest to break the results down by.
+        verdicts: Also report a finished model's verdicts, with its quality gates and a session for each video.
+        runner: Sets the cache, the threads or the cluster.
+        extras: Optional outputs.
+
+    Returns:
+        The report.
+
+    Raises:
+        InputError: The data cannot be read or split, or a subject is in two sets.
     """
     method = method or Method()
     if folds is not None and (train or folds < 2):
@@ -55,7 +72,7 @@ def evaluate_pad(
     source = "the dev set" if dev else "held-out training files" if run.trains else "the other folds"
     threshold = f"the equal-error point of {source}" if run.trains or splits[0].dev else "the model's own, for live"
     return run.report(
-        Study("Attack detection", {"Threshold": threshold}, [Experiment(run.folds(splits))], notes, columns)
+        PadStudy("Attack detection", {"Threshold": threshold}, notes, [Experiment(run.folds(splits))], columns)
     )
 
 

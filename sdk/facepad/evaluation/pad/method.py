@@ -13,20 +13,32 @@ from facepad._graph.stages.interfaces import Thresholds
 from facepad._graph.stages.loaded import Stages
 from facepad._graph.stages.recipe import Recipe, Written
 from facepad._graph.stages.registry import Registry
+from facepad._runtime.engine import Engine
 from facepad._runtime.pipeline import Pipeline, as_pipeline
 from facepad._training.fitting import Learner
 from facepad._training.train import stages_to_fit
 from facepad.codes import Reason, Verdict
 from facepad.errors import InputError
-from facepad.evaluation.attempts import SessionJob, attempt_of
-from facepad.evaluation.report import stage_in_words
-from facepad.evaluation.study import Attempt, Trial
+from facepad.evaluation.pad.attempts import SessionJob, attempt_of
+from facepad.evaluation.pad.study import Attempt, Trial
+from facepad.evaluation.reports.report import stage_in_words
 from facepad.files import PathLike
 
 
 @dataclass(frozen=True)
 class Method:
-    """Give `model`, or stages as `facepad.train` takes them. The classifier "none" keeps a feature's own score."""
+    """What an evaluation of attack detection measures: a finished model, or stages as `facepad.train` takes them.
+
+    Args:
+        model: A finished model or its path. It cannot be combined with stages.
+        recipe: A recipe, its name, or the path of a TOML file.
+        detector: Replaces the recipe's detector.
+        features: Replace the recipe's features.
+        classifier: Replaces the recipe's classifier. "none" keeps the features' own score.
+        registry: Where stages are looked up. The default has the installed plugins.
+        frames: How many frames to take from each video, or None for all.
+        seed: Seeds the folds, the fitting and the bootstrap.
+    """
 
     model: Pipeline | PathLike | None = None
     recipe: Recipe | PathLike | None = None
@@ -35,7 +47,6 @@ class Method:
     classifier: Written | None = None
     registry: Registry | None = None
     frames: int | None = 10
-    """From each video; None for all."""
     seed: int = 0
 
     def scorer(self, runner: Runner, trains: bool) -> "ModelScorer | Learner":
@@ -74,7 +85,7 @@ class ModelScorer:
         videos = [sample for sample in samples if is_video(sample.path)]
         attempts = {clip.sample: _on_still(clip) for clip in self.clips(samples) if not is_video(clip.sample.path)}
         results = self._runner.run(
-            self.model.content, [SessionJob(video.path.absolute()) for video in videos], "Sessions"
+            Engine, self.model.content, [SessionJob(video.path.absolute()) for video in videos], "Sessions"
         )
         for video, result in zip(videos, results, strict=True):
             if isinstance(result, InputError):
@@ -106,7 +117,7 @@ def facts_of(scorer: ModelScorer | Learner, method: Method) -> dict[str, str]:
 
 def trial_of(clip: Clip, attempt: Attempt | None = None) -> Trial:
     sample, scores = clip.sample, clip.outputs["score"].tolist() if clip.outputs else ()
-    found = tuple(clip.frames.tolist()), tuple(scores), clip.faceless + clip.damaged
+    found = tuple(clip.frames.tolist()), tuple(scores), clip.no_face + clip.damaged
     return Trial(sample.name, sample.kind, sample.subject, dict(sample.columns), *found, clip.error, attempt)
 
 

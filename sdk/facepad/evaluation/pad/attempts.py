@@ -8,15 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
+from facepad._data.runner import Runnable
 from facepad._data.samples import LIVE
 from facepad._frames.videos import read_video
-from facepad._runtime.engine import Arrays, Engine
-from facepad._runtime.inputs import template_rows
-from facepad._runtime.session import Session, session_settings
+from facepad._runtime.engine import Arrays
+from facepad._runtime.inputs import frame_inputs, settings
 from facepad.codes import Reason, Verdict
-from facepad.evaluation.figures import Figures
-from facepad.evaluation.report import Report, Table, percent
-from facepad.evaluation.study import Attempt, Trial
+from facepad.evaluation.pad.figures import Figures
+from facepad.evaluation.pad.study import Attempt, Trial
+from facepad.evaluation.reports.report import Report, Table, percent
 
 _TITLES = {"stills": "Verdicts on stills", "sessions": "Verdicts of sessions on videos"}
 
@@ -29,12 +29,17 @@ class SessionJob:
     def files(self) -> list[Path]:
         return [self.path]
 
-    def run(self, engine: Engine) -> Arrays:
+    def run(self, model: Runnable) -> Arrays:
         """The last frame's verdict and reason, and the time of each frame since the first."""
-        session = Session(engine, session_settings(0, None, 0, False), template_rows(None, 0))
-        times = [timestamp_ms for _, timestamp_ms in session.play(read_video(self.path))]
-        codes = session.result.verdict.code, session.result.reason.code
-        return {"codes": np.array(codes), "elapsed_ms": np.array(times) - times[0]}
+        state, times = np.zeros(0), []
+        for frame, timestamp_ms in read_video(self.path):
+            session = {"settings": settings(session=1), "timestamp_ms": np.array([timestamp_ms], float), "state": state}
+            outputs = model.run(frame_inputs(frame) | session)
+            state = outputs["next_state"]
+            times.append(timestamp_ms)
+            if outputs["final"]:
+                break
+        return {"codes": np.array([outputs["verdict"], outputs["reason"]]), "elapsed_ms": np.array(times) - times[0]}
 
 
 def attempt_of(verdict: int, reason: int, elapsed_ms: float | None = None) -> Attempt:

@@ -4,18 +4,32 @@ from collections.abc import Sequence
 
 from facepad._data.samples import require_both_classes, require_columns
 from facepad.errors import InputError
-from facepad.evaluation.oulu_npu.protocols import SUBSETS, Video, folds_of
-from facepad.evaluation.pad_report import pad_report
-from facepad.evaluation.report import Report
-from facepad.evaluation.score_files import read_scores
-from facepad.evaluation.study import Experiment, Fold, Study, Trial
+from facepad.evaluation.pad.report import pad_report
+from facepad.evaluation.pad.score_files import read_scores
+from facepad.evaluation.pad.study import Experiment, Fold, PadStudy, Trial
+from facepad.evaluation.protocols.oulu_npu.rules import SUBSETS, Video, folds_of
+from facepad.evaluation.reports.report import Report
 from facepad.files import PathLike
 
 
 def evaluate_scores(
     dev: PathLike, test: PathLike, *, oulu_protocol: int | None = None, by: Sequence[str] = (), seed: int = 0
 ) -> Report:
-    """The threshold is set on `dev`. With `oulu_protocol`, each of its folds takes its own videos from the files."""
+    """Measure any system from its files of `name,score` lines.
+
+    Args:
+        dev: The scores that set the threshold. Higher means more likely live.
+        test: The scores to measure.
+        oulu_protocol: An OULU-NPU protocol number. Each of its folds then takes its own videos from the two files.
+        by: Columns to break the results down by.
+        seed: Seeds the bootstrap.
+
+    Returns:
+        The report.
+
+    Raises:
+        InputError: A line cannot be read, or a file has only one class.
+    """
     dev_trials, test_trials = read_scores(dev), read_scores(test)
     for path, trials in ((dev, dev_trials), (test, test_trials)):
         require_both_classes(trials, str(path))
@@ -34,7 +48,7 @@ def evaluate_scores(
     title = f"OULU-NPU, protocol {oulu_protocol}, from score files" if oulu_protocol else "Attack detection scores"
     facts = {"Dev scores": str(dev), "Test scores": str(test), "Threshold": "the dev set's equal-error point"}
     columns = require_columns(test_trials, by)
-    return pad_report(Study(title, facts, [Experiment(folds, oulu_protocol)], notes, columns, seed))
+    return pad_report(PadStudy(title, facts, notes, [Experiment(folds, oulu_protocol)], columns, seed))
 
 
 def _listed(trials: Sequence[Trial], videos: Sequence[Video], path: PathLike, subset: str) -> list[Trial]:

@@ -14,7 +14,7 @@ from facepad._scans.landmarks import TYPICAL
 from facepad._scans.studio import Sitter, on_scan
 from facepad.errors import InputError
 from facepad.evaluation.metrics import Numbers
-from facepad.evaluation.uhdb11.manifest import FILE_COLUMNS, Key
+from facepad.evaluation.protocols.uhdb11.manifest import FILE_COLUMNS, Key
 from facepad.files import PathLike
 from facepad.simulation import simulate_camera
 from facepad.tables import write_table
@@ -27,7 +27,16 @@ _POSES = list(itertools.product((-30, 0, 15, 30), (-15, 0, 15)))
 
 
 def simulate_uhdb11(folder: PathLike, subjects: int | Sequence[PathLike] = 23, seed: int = 0) -> Path:
-    """Write the set, and give its manifest. `subjects` is how many faces to draw, or a frontal photo for each."""
+    """Write a simulated data set in UHDB11's shape.
+
+    Args:
+        folder: A new or empty folder.
+        subjects: How many faces to draw, or a frontal photo for each person.
+        seed: Seeds every random choice.
+
+    Returns:
+        The path of the set's manifest.
+    """
     root, count = Path(folder), subjects if isinstance(subjects, int) else len(subjects)
     if not 0 < count <= MAX_SUBJECTS:
         raise InputError(f"A simulated set has 1 to {MAX_SUBJECTS} people, not {count}.")

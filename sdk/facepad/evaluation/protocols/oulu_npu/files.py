@@ -7,7 +7,7 @@ from facepad._data.samples import LIVE, Sample
 from facepad._frames.folders import media_in
 from facepad._frames.videos import is_video
 from facepad.errors import InputError
-from facepad.evaluation.oulu_npu.protocols import SUBSETS, Rule, Video
+from facepad.evaluation.protocols.oulu_npu.rules import SUBSETS, Rule, Video
 from facepad.tables import is_number, read_table
 
 SIMULATED_MARK = "SIMULATED.txt"
@@ -21,7 +21,7 @@ def list_name(rule: Rule, subset: str) -> str:
     return f"Protocol_{rule.protocol}/{subset.title()}" + (f"_{rule.phone}.txt" if rule.phone else ".txt")
 
 
-class Copy:
+class Dataset:
     """Folders may be in any letter case, and doubled as unpacking leaves them."""
 
     def __init__(self, root: Path, use_eyes: bool) -> None:

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from facepad._data.runner import Runner
 from facepad._data.samples import Sample, require_both_classes, require_columns
-from facepad.evaluation.method import Method
-from facepad.evaluation.oulu_npu.files import Copy
-from facepad.evaluation.oulu_npu.protocols import PROTOCOLS, SUBSETS, Rule, controls_of, folds_of
-from facepad.evaluation.report import Report
-from facepad.evaluation.run import Extras, Run, Split
-from facepad.evaluation.study import Experiment, Study
+from facepad.evaluation.pad.method import Method
+from facepad.evaluation.pad.run import Extras, Run, Split
+from facepad.evaluation.pad.study import Experiment, PadStudy
+from facepad.evaluation.protocols.oulu_npu.files import Dataset
+from facepad.evaluation.protocols.oulu_npu.rules import PROTOCOLS, SUBSETS, Rule, controls_of, folds_of
+from facepad.evaluation.reports.report import Report
 from facepad.files import PathLike
 
 
@@ -26,11 +26,25 @@ def evaluate_oulu_npu(
     runner: Runner | None = None,
     extras: Extras | None = None,
 ) -> Report:
-    """In each fold: fit on Train, unless `method` is a finished model; set the threshold on Dev; score Test.
+    """Run OULU-NPU's protocols. Each fold fits on Train, sets its threshold on Dev and scores Test.
 
-    `eyes` takes faces from the eye files instead of the detector. `controls` adds the paper's matched-condition runs.
+    Args:
+        root: The folder that holds Train_files, Dev_files, Test_files and Protocols.
+        method: What to measure. The default is `facepad.train`'s stages. A finished model is not fitted.
+        protocols: Protocol numbers, from 1 to 4.
+        eyes: Locate faces with the data set's eye files, and not the detector.
+        controls: Add the paper's runs with matched conditions.
+        by: Columns to break the results down by: "phone", "session", "instrument" or "subject".
+        runner: Sets the cache, the threads or the cluster.
+        extras: Optional outputs.
+
+    Returns:
+        The report, with the paper's Tables III to VII.
+
+    Raises:
+        InputError: The folder has no videos, or a set has only one class.
     """
-    runner, copy = runner or Runner(), Copy(Path(root), eyes)
+    runner, copy = runner or Runner(), Dataset(Path(root), eyes)
     run = Run(method or Method(), runner, extras or Extras(), trains=True)
     sample = functools.cache(copy.sample)
 
@@ -65,7 +79,7 @@ def evaluate_oulu_npu(
     ]
     facts = {"Faces": "the eye files" if eyes else "the detector", "Threshold": "each dev set's equal-error point"}
     title = "A simulated set in OULU-NPU's layout" if copy.is_simulated else "OULU-NPU"
-    return run.report(Study(title, facts, experiments, notes, columns))
+    return run.report(PadStudy(title, facts, notes, experiments, columns))
 
 
 def _parts(split: Split) -> dict[str, list[Sample]]:
@@ -76,7 +90,7 @@ def _has_both_classes(samples: Sequence[Sample], present: set[Path]) -> bool:
     return len({sample.is_live for sample in samples if sample.path in present}) == 2
 
 
-def _shortcomings(copy: Copy, splits: Sequence[Split], present: set[Path], eyes: bool) -> Iterator[str]:
+def _shortcomings(copy: Dataset, splits: Sequence[Split], present: set[Path], eyes: bool) -> Iterator[str]:
     needed = {sample for split in splits for part in _parts(split).values() for sample in part}
     if copy.unlisted:
         yield f"{_some(copy.unlisted, 'protocol lists')}; the rule that gives the official lists stands in for them."

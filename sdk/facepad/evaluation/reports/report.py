@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import facepad
-from facepad.evaluation.plots import Plot, to_svg
+from facepad.evaluation.reports.plots import Plot, to_svg
 from facepad.files import PathLike, write_atomically
 from facepad.tables import write_table
 
@@ -25,7 +25,7 @@ _LATEX |= {character: f"\\{character}" for character in "&%$#_{}"} | dict.fromke
 @dataclass(frozen=True)
 class Table:
     name: str
-    """Of its files."""
+    """The stem of its CSV and LaTeX files."""
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
@@ -52,23 +52,32 @@ class Table:
 
 @dataclass
 class Report:
+    """The result of an evaluation.
+
+    Attributes:
+        title: What was run.
+        facts: What was evaluated and how, such as the model's hash.
+        notes: What a reader must know to use the figures.
+        figures: The metrics by name. Rates are fractions.
+        tables: The tables that are printed and written.
+        plots: The charts of the HTML page.
+        scores: Tables of scores, which are only written to CSV files.
+        pictures: Captions and JPEG files. They show faces, so they are added only on request.
+        unreadable: How many input files could not be read.
+    """
+
     title: str
     facts: dict[str, str] = field(default_factory=dict)
-    """What was evaluated and how, such as the model's hash."""
     notes: list[str] = field(default_factory=list)
-    """What a reader must know to use the figures."""
     figures: dict[str, Any] = field(default_factory=dict)
-    """For JSON. Rates are fractions."""
     tables: list[Table] = field(default_factory=list)
     plots: list[Plot] = field(default_factory=list)
     scores: list[Table] = field(default_factory=list)
-    """Written to CSV files only."""
     pictures: list[tuple[str, bytes]] = field(default_factory=list)
-    """Captions and JPEG files. They show faces, so they are added only on request."""
     unreadable: int = 0
-    """How many input files could not be read."""
 
     def to_dict(self) -> dict[str, Any]:
+        """The content of report.json: the facts, notes and figures, with None for NaN."""
         about = {"format": REPORT_FORMAT, "title": self.title, "facts": self.facts, "notes": self.notes}
         return finite(about | {"unreadable": self.unreadable} | self.figures)
 
@@ -85,7 +94,11 @@ class Report:
         )
 
     def write(self, folder: PathLike) -> None:
-        """scores/*.csv, tables/*.csv, tables/*.tex, report.json and report.html, the dearest to make again first."""
+        """Write scores/*.csv, tables/*.csv, tables/*.tex, report.json and report.html, in that order.
+
+        Args:
+            folder: Where to write them. It is created if need be.
+        """
         root = Path(folder)
         for table in self.scores:
             write_table(root / "scores" / f"{_file_name(table.name)}.csv", table.header, table.rows)
@@ -98,7 +111,7 @@ class Report:
 
 
 def stage_in_words(stage: Mapping[str, Any]) -> str:
-    """From its part of a manifest."""
+    """A stage's name and options, from its record in a manifest."""
     return stage["name"] + "".join(f" {name}={value}" for name, value in stage["options"].items())
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from facepad._data.samples import LIVE
 from facepad.codes import Reason, Verdict
+from facepad.evaluation.reports.study import Study
 
 
 @dataclass(frozen=True)
@@ -57,24 +58,21 @@ class Fold:
     test: list[Trial]
     threshold: float | None = None
     model_sha256: str | None = None
-    """Of a model that was fitted for this fold and made into a file."""
+    """SHA-256 of the fold's model file, if one was written."""
 
 
 @dataclass(frozen=True)
 class Experiment:
     folds: list[Fold]
     protocol: int | None = None
-    """Of OULU-NPU."""
+    """OULU-NPU protocol number."""
     controls: list[Fold] = field(default_factory=list)
     """The paper's runs in which the training and test conditions match."""
 
 
 @dataclass(frozen=True)
-class Study:
-    title: str
-    facts: dict[str, str]
+class PadStudy(Study):
     experiments: list[Experiment]
-    notes: list[str] = field(default_factory=list)
     by: list[str] = field(default_factory=list)
     """The columns to break the results down by."""
     seed: int = 0

@@ -1,9 +1,9 @@
 """Tables III to VII, laid out as in the paper, with its colour-LBP figures beside ours."""
 
-from facepad.evaluation.figures import Figures
-from facepad.evaluation.oulu_npu.protocols import PHONES, Conditions, Rule, controls_of, folds_of
-from facepad.evaluation.rate_tables import MEAN, Column, fold_rows, rate
-from facepad.evaluation.report import Cell, Table
+from facepad.evaluation.pad.figures import Figures
+from facepad.evaluation.pad.rate_tables import MEAN, Column, fold_rows, rate
+from facepad.evaluation.protocols.oulu_npu.rules import PHONES, Conditions, Rule, controls_of, folds_of
+from facepad.evaluation.reports.report import Cell, Table
 
 _TITLES = {
     "III": "protocol 1, unseen light and background",

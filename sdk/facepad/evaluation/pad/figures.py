@@ -10,7 +10,7 @@ from facepad._data.samples import LIVE
 from facepad.errors import InputError
 from facepad.evaluation import metrics
 from facepad.evaluation.metrics import Numbers, WorkingPoint
-from facepad.evaluation.study import Fold, Trial
+from facepad.evaluation.pad.study import Fold, Trial
 
 Figures = dict[str, Any]
 Decided = list[tuple[Trial, float]]

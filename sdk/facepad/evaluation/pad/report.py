@@ -4,19 +4,20 @@ import math
 from collections.abc import Sequence
 
 from facepad._data.samples import LIVE
-from facepad.evaluation import figures, metrics
-from facepad.evaluation.attempts import add_attempts
-from facepad.evaluation.figures import APCER_TARGETS, Figures
-from facepad.evaluation.oulu_npu.paper import paper_tables
-from facepad.evaluation.plots import Plot, histogram
-from facepad.evaluation.rate_tables import Column, fold_rows, rate
-from facepad.evaluation.report import Cell, Report, Table, percent
-from facepad.evaluation.score_files import score_tables
-from facepad.evaluation.study import Experiment, Fold, Study
+from facepad.evaluation import metrics
+from facepad.evaluation.pad import figures
+from facepad.evaluation.pad.attempts import add_attempts
+from facepad.evaluation.pad.figures import APCER_TARGETS, Figures
+from facepad.evaluation.pad.oulu_npu_tables import paper_tables
+from facepad.evaluation.pad.rate_tables import Column, fold_rows, rate
+from facepad.evaluation.pad.score_files import score_tables
+from facepad.evaluation.pad.study import Experiment, Fold, PadStudy
+from facepad.evaluation.reports.plots import Plot, histogram
+from facepad.evaluation.reports.report import Cell, Report, Table, percent
 
 
-def pad_report(study: Study) -> Report:
-    report = Report(study.title, dict(study.facts), list(study.notes))
+def pad_report(study: PadStudy) -> Report:
+    report = study.empty_report()
     per_frame = any(len(trial.frame_scores) > 1 for fold in study.folds for trial in fold.test)
     if study.experiments[0].protocol:
         report.facts["Paper's figures"] = "the colour-LBP baseline of Boulkenafet et al. (FG 2017)"
@@ -28,7 +29,7 @@ def pad_report(study: Study) -> Report:
     return report
 
 
-def _add_experiment(report: Report, study: Study, experiment: Experiment, per_frame: bool) -> Figures:
+def _add_experiment(report: Report, study: PadStudy, experiment: Experiment, per_frame: bool) -> Figures:
     protocol = experiment.protocol
     name, about = (f"protocol-{protocol}-", f"Protocol {protocol}: ") if protocol else ("", "")
     levels = {}

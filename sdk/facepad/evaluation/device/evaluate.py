@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from facepad.errors import FacepadError, InputError
-from facepad.evaluation import pad_pack
 from facepad.evaluation.matching import pack as matching_pack
 from facepad.evaluation.pack import StepResult, read_plan, read_results
-from facepad.evaluation.report import Cell, Report, Table
+from facepad.evaluation.pad import pack as pad_pack
+from facepad.evaluation.reports.report import Cell, Report, Table
 from facepad.files import PathLike
 
 # For each kind of pack, what makes the report from its plan and one machine's results.
@@ -24,7 +24,18 @@ _PERCENTILES = {"p10": 10, "median": 50, "p90": 90, "p99": 99}
 
 
 def evaluate_device(pack: PathLike, results: PathLike) -> Report:
-    """`results` is the file that a device wrote for the folder `pack`."""
+    """Report on a pack that a device has run.
+
+    Args:
+        pack: The pack's folder.
+        results: The results.tsv that the device wrote.
+
+    Returns:
+        The evaluation's report from the device's scores, with its latency and its differences from the desktop.
+
+    Raises:
+        InputError: The pack is damaged, or the results are incomplete or belong to another pack.
+    """
     about = read_plan(pack)
     theirs, ours = (
         read_results(path, about["identity"], about["steps"]) for path in (results, Path(pack, "desktop.tsv"))

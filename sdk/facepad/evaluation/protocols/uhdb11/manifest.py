@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from facepad._data.items import SUBJECT_ALIASES
 from facepad.errors import InputError
-from facepad.evaluation.matching.items import SUBJECT_ALIASES
 from facepad.files import PathLike
 from facepad.tables import Row, read_table, subject_key, write_table
 
@@ -33,10 +33,20 @@ def read_manifest(path: PathLike) -> dict[Key, Row]:
 
 
 def write_uhdb11_manifest(folder: PathLike, output: PathLike, patterns: Mapping[str, str]) -> dict[str, int]:
-    """List the files under `folder`, and give how many each column has.
+    """Write a manifest for a copy of UHDB11, from patterns of file names.
 
-    `patterns` has a path for some of `FILE_COLUMNS`, with {subject}, {light}, {pose} and * in it. That of the photos
-    needs all three fields. A file whose pattern has fewer serves every capture that it fits.
+    Args:
+        folder: The copy of the data set.
+        output: The CSV file to write.
+        patterns: A path with {subject}, {light}, {pose} and * in it for "photo", and optionally for "mesh", "texture",
+            "landmarks" and "mesh_landmarks". The photos' pattern needs all three fields. A file whose pattern has fewer
+            serves every capture that it fits.
+
+    Returns:
+        How many captures have a file in each column.
+
+    Raises:
+        InputError: A pattern fits no file, or fits two files for one capture.
     """
     root = Path(folder)
     if unknown := patterns.keys() - {*FILE_COLUMNS}:

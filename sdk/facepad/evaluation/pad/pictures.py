@@ -7,13 +7,13 @@ from PIL import Image
 
 from facepad._data.samples import Sample
 from facepad._frames.sampling import sample_rgb
-from facepad.evaluation.figures import working_point
-from facepad.evaluation.study import Study
+from facepad.evaluation.pad.figures import working_point
+from facepad.evaluation.pad.study import PadStudy
 
 _MOST_PICTURES, _SIDE = 24, 256
 
 
-def worst_errors(study: Study, samples: Mapping[str, Sample]) -> list[tuple[str, bytes]]:
+def worst_errors(study: PadStudy, samples: Mapping[str, Sample]) -> list[tuple[str, bytes]]:
     """A caption and a JPEG file for those that are furthest on the wrong side of their threshold."""
     errors = {}
     for fold in (fold for experiment in study.experiments for fold in experiment.folds):

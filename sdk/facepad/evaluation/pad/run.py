@@ -11,13 +11,13 @@ from facepad._graph.assemble import require_exportable
 from facepad._training.cross_validation import cross_validated
 from facepad._training.fitting import Learner
 from facepad.errors import InputError
-from facepad.evaluation.figures import working_point
-from facepad.evaluation.method import Export, Method, ModelScorer, exporter, facts_of, trial_of
-from facepad.evaluation.pad_pack import PadPack
-from facepad.evaluation.pad_report import pad_report
-from facepad.evaluation.pictures import worst_errors
-from facepad.evaluation.report import Report
-from facepad.evaluation.study import Attempt, Fold, Study
+from facepad.evaluation.pad.figures import working_point
+from facepad.evaluation.pad.method import Export, Method, ModelScorer, exporter, facts_of, trial_of
+from facepad.evaluation.pad.pack import PadPack
+from facepad.evaluation.pad.pictures import worst_errors
+from facepad.evaluation.pad.report import pad_report
+from facepad.evaluation.pad.study import Attempt, Fold, PadStudy
+from facepad.evaluation.reports.report import Report
 from facepad.files import PathLike
 
 _NAMED_PROBLEMS = 20
@@ -25,12 +25,17 @@ _NAMED_PROBLEMS = 20
 
 @dataclass(frozen=True, kw_only=True)
 class Extras:
+    """Optional outputs of an evaluation of attack detection.
+
+    Args:
+        pack: A folder for a pack, which holds the frames and models for a device to run.
+        models: A folder for each fold's model file.
+        pictures: Show the faces of the worst errors in the HTML report.
+    """
+
     pack: PathLike | None = None
-    """A folder for the frames and models, to run on a device."""
     models: PathLike | None = None
-    """A folder for each fold's model file."""
     pictures: bool = False
-    """Show the worst errors in the HTML report."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +99,7 @@ class Run:
                 advance()
         return folds
 
-    def report(self, study: Study) -> Report:
+    def report(self, study: PadStudy) -> Report:
         facts = facts_of(self._scorer, self._method) | study.facts
         notes = [f"{self._unreadable} files could not be read."] * bool(self._unreadable)
         study = dataclasses.replace(study, facts=facts, notes=study.notes + notes, seed=self._method.seed)

@@ -4,21 +4,20 @@ import dataclasses
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import Any
 
 from pydantic import TypeAdapter
 
 from facepad._data.clips import frames_job
 from facepad._data.samples import Sample
-from facepad._runtime.engine import Engine
 from facepad._runtime.inputs import frame_inputs
 from facepad._runtime.pipeline import Pipeline
 from facepad.errors import InputError
-from facepad.evaluation.attempts import SessionJob, attempt_of
-from facepad.evaluation.pack import PackWriter, StepResult
-from facepad.evaluation.pad_report import pad_report
-from facepad.evaluation.report import Report
-from facepad.evaluation.study import Fold, Study, Trial
+from facepad.evaluation.pack import PackWriter, Plan, StepResult
+from facepad.evaluation.pad.attempts import SessionJob, attempt_of
+from facepad.evaluation.pad.report import pad_report
+from facepad.evaluation.pad.study import Fold, PadStudy, Trial
+from facepad.evaluation.reports.report import Report
 from facepad.files import PathLike
 
 KIND = "pad"
@@ -26,24 +25,21 @@ KIND = "pad"
 
 @dataclass(frozen=True)
 class _Steps:
-    """Those of one trial."""
+    """The pack's steps for one trial."""
 
     of_frame: dict[int, int] = field(default_factory=dict)
     session: dict[int, float] = field(default_factory=dict)
     """The time since the session began, by step."""
 
 
-@dataclass(frozen=True)
-class _Plan:
-    study: Study
-    steps: dict[str, tuple[list[_Steps], list[_Steps]]]
-    """By fold, for its dev and test trials. A dev set that was cross-validated has none, and keeps its scores."""
+_FoldSteps = dict[str, tuple[list[_Steps], list[_Steps]]]
+"""By fold, for its dev and test trials. A dev set that was cross-validated has none, and keeps its scores."""
 
 
 class PadPack:
     def __init__(self, folder: PathLike, frames: int | None) -> None:
         self._writer, self._frames = PackWriter(folder), frames
-        self._steps: dict[str, tuple[list[_Steps], list[_Steps]]] = {}
+        self._steps: _FoldSteps = {}
         self._recorded: dict[tuple[str, Sample, bool], _Steps] = {}
 
     def add(self, fold: Fold, model: Pipeline, dev: Sequence[Sample], test: Sequence[Sample]) -> None:
@@ -57,8 +53,8 @@ class PadPack:
 
         self._steps[fold.name] = list(map(record, dev, fold.dev)), list(map(record, test, fold.test))
 
-    def finish(self, study: Study) -> None:
-        self._writer.finish(KIND, dataclasses.asdict(_Plan(study, self._steps)))
+    def finish(self, study: PadStudy) -> None:
+        self._writer.finish(KIND, Plan(study, self._steps))
 
     def _record(self, sample: Sample, has_session: bool) -> _Steps:
         steps, results = _Steps(), self._writer.results
@@ -68,13 +64,13 @@ class PadPack:
                 self._writer.run(frame_inputs(frame, eyes))
         if has_session:
             with suppress(InputError):  # the study has it as undecided already
-                first, ran = len(results), SessionJob(sample.path).run(cast(Engine, self._writer))
+                first, ran = len(results), SessionJob(sample.path).run(self._writer)
                 steps.session.update(enumerate(ran["elapsed_ms"].tolist(), first))
         return steps
 
 
 def report_from(written: Any, results: Sequence[StepResult]) -> Report:
-    plan = TypeAdapter(_Plan).validate_python(written)
+    plan = TypeAdapter(Plan[PadStudy, _FoldSteps]).validate_python(written)
     for fold in plan.study.folds:
         for trials, steps in zip((fold.dev, fold.test), plan.steps[fold.name], strict=True):
             trials[: len(steps)] = [_rescored(*pair, results) for pair in zip(trials, steps, strict=False)]

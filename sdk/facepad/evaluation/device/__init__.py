@@ -1,0 +1,1 @@
+"""Reports on a pack that a device has run."""

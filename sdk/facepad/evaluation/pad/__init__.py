@@ -1,0 +1,1 @@
+"""Evaluates presentation attack detection."""
