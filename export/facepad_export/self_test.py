@@ -51,7 +51,7 @@ def _run(pipeline: Pipeline, case: Case, templates: list[bytes] | None) -> Itera
         yield frame, 0, pipeline.check(frame.to_frame(), templates=templates, enroll=enroll)
         return
     rows = porting.template_rows(templates, pipeline.manifest.template_bytes)
-    session = Session(pipeline.engine, porting.settings(**case.settings), rows)
+    session = Session(pipeline.engine, pipeline.manifest, porting.settings(**case.settings), rows)
     for index, frame in enumerate(case.frames):
         if not session.result.final:
             timestamp_ms = _START_MS + index * case.frame_ms

@@ -1,11 +1,13 @@
-"""The stages of the built-in model."""
+"""The stages of the built-in models."""
 
-from facepad.plugin import Choice, Recipe, RegisterRecipe, hookimpl
+from facepad.plugin import Choice, Recipe, RegisterRecipe, Thresholds, hookimpl
+
+FUSED = Thresholds(0.8, 0.2, "TODO")
 
 
 @hookimpl
 def facepad_recipes(register: RegisterRecipe) -> None:
-    register(
-        "default", Recipe(Choice("mediapipe-face"), (Choice("padnet"),), matcher=Choice("relight3d", optional=True))
-    )
-    register("paper", Recipe(Choice("mediapipe-face"), (Choice("color-lbp"),), Choice("softmax")))
+    detector, matcher = Choice("mediapipe-face"), Choice("relight3d", optional=True)
+    register("default", Recipe(detector, (Choice("padnet"),), matcher=matcher))
+    register("small", Recipe(detector, (Choice("padnet"),), matcher=matcher))
+    register("paper", Recipe(detector, (Choice("color-lbp"),), Choice("softmax")))

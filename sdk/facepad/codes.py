@@ -16,6 +16,8 @@ class Verdict(Code):
 
 
 class Reason(Code):
+    """Why a verdict was given or, while a session goes on, what the user should do. A plugin may add its own."""
+
     UNCERTAIN = auto()
     LOOKS_LIVE = auto()
     LOOKS_LIKE_ATTACK = auto()
@@ -45,6 +47,57 @@ class Reason(Code):
     LOOK_STRAIGHT = auto()
     CHALLENGE_FAILED = auto()
     ENDED_EARLY = auto()
+    SIDEWAYS = auto()
+
+    @classmethod
+    def named(cls, name: str) -> "Reason":
+        """The member with this value. For a plugin's reason, a stand-in that behaves like one."""
+        if name in cls._value2member_map_:
+            return cls(name)
+        stand_in = str.__new__(cls, name)
+        stand_in._name_, stand_in._value_ = name.upper(), name
+        return stand_in
+
+    def __reduce_ex__(self, protocol: object) -> tuple[object, tuple[str]]:
+        return Reason.named, (self.value,)
+
+
+GUIDANCE = {
+    Reason.NO_FACE: "Put your face in the middle",
+    Reason.SEVERAL_FACES: "Only one face, please",
+    Reason.SIDEWAYS: "Turn the camera upright",
+    Reason.TOO_FAR: "Move closer",
+    Reason.TOO_CLOSE: "Move back",
+    Reason.CUT_OFF: "Move to the middle",
+    Reason.TOO_DARK: "Find more light",
+    Reason.TOO_BRIGHT: "Move out of the bright light",
+    Reason.BLURRED: "Hold steady, or wipe the lens",
+    Reason.TURNED_AWAY: "Face the camera",
+    Reason.NO_COLOR: "Move into white light",
+    Reason.TURN_LEFT: "Turn your head to your left",
+    Reason.TURN_RIGHT: "Turn your head to your right",
+    Reason.NOD: "Nod",
+    Reason.BLINK: "Blink",
+    Reason.OPEN_MOUTH: "Open your mouth",
+    Reason.LOOK_STRAIGHT: "Now look straight ahead",
+    Reason.LOOKS_LIVE: "Done",
+    **dict.fromkeys(
+        [Reason.HOLD_STILL, Reason.NO_MATCH, Reason.BAD_FRAME, Reason.BAD_TIMESTAMP, Reason.INVALID_SCORE], "Hold still"
+    ),
+    **dict.fromkeys(
+        [
+            Reason.UNCERTAIN,
+            Reason.LOOKS_LIKE_ATTACK,
+            Reason.BAD_STATE,
+            Reason.BAD_SETTINGS,
+            Reason.TIMED_OUT,
+            Reason.CHALLENGE_FAILED,
+            Reason.ENDED_EARLY,
+        ],
+        "That did not work",
+    ),
+}
+"""What to show the user. No text tells an attack from another failure, as that would coach an attacker."""
 
 
 class Action(Code):
@@ -82,3 +135,15 @@ class Setting(Code):
 
 
 SETTING_SLOTS = 16
+SETTING_LIMITS = {
+    Setting.SESSION: 1,
+    Setting.IGNORE_QUALITY: 1,
+    Setting.TIMEOUT_MS: 86_400_000,
+    Setting.STRICTNESS: 100,
+    Setting.CHALLENGE_COUNT: 8,
+    Setting.CHALLENGE_ACTIONS: 2 ** len(Action) - 1,
+    Setting.CHALLENGE_SEED: 2**53,
+    Setting.ACTION_LIMIT_MS: 600_000,
+    Setting.ENROLL: 1,
+}
+"""The highest value of each. The lowest is 0."""

@@ -1,12 +1,14 @@
 """Everything that a plugin needs. docs/plugin-api.md is the reference."""
 
 from facepad._graph.ops.compose import argument, branch, map_rows, network, scan_while, to_model
+from facepad._graph.ops.layers import prelu
 from facepad._graph.ops.sampler import Region, Sampler
 from facepad._graph.ops.tensor import Tensor, concat, const, length, maximum, minimum, op, stack, where
 from facepad._graph.session.gestures import GESTURE_LANDMARKS
-from facepad._graph.stages.downloads import from_url, from_wheel
+from facepad._graph.stages.downloads import from_hugging_face, from_url, from_wheel
 from facepad._graph.stages.estimators import EstimatorClassifier
 from facepad._graph.stages.faces import POINT_NAMES, Detections, Face
+from facepad._graph.stages.findings import Finding, Observation
 from facepad._graph.stages.hooks import RegisterCommand, RegisterRecipe, RegisterStage, hookimpl
 from facepad._graph.stages.interfaces import (
     Booleans,
@@ -16,10 +18,11 @@ from facepad._graph.stages.interfaces import (
     Floats,
     Matcher,
     NumpyFeature,
+    QualityGate,
     Scan,
-    Thresholds,
+    SessionStep,
 )
-from facepad._graph.stages.recipe import Choice, Recipe
+from facepad._graph.stages.recipe import Choice, Recipe, Thresholds
 from facepad._graph.stages.registry import Registry
 from facepad._graph.stages.weights import Weights
 from facepad._graph.vision.probe import compile_function
@@ -36,11 +39,14 @@ __all__ = [
     "EstimatorClassifier",
     "Face",
     "Feature",
+    "Finding",
     "Floats",
     "InputError",
     "Matcher",
     "NumpyFeature",
+    "Observation",
     "PluginError",
+    "QualityGate",
     "Recipe",
     "Region",
     "RegisterCommand",
@@ -49,6 +55,7 @@ __all__ = [
     "Registry",
     "Sampler",
     "Scan",
+    "SessionStep",
     "Tensor",
     "Thresholds",
     "Weights",
@@ -57,6 +64,7 @@ __all__ = [
     "compile_function",
     "concat",
     "const",
+    "from_hugging_face",
     "from_url",
     "from_wheel",
     "hookimpl",
@@ -66,6 +74,7 @@ __all__ = [
     "minimum",
     "network",
     "op",
+    "prelu",
     "scan_while",
     "stack",
     "to_model",

@@ -23,15 +23,28 @@ class CornerScore(Feature):
         return vector[0]
 
 
-def scoring(rgb, score):
+class CostlyCornerScore(CornerScore):
+    """Its score is in that pixel's green."""
+
+    second_look = True
+
+    def describe(self, crop):
+        return super().describe(crop[1:])
+
+
+def scoring(rgb, score, second=None):
     painted = rgb.copy()
-    painted[0, 0] = 255 if np.isnan(score) else round(score * 250)
+    painted[0, 0] = [255 if np.isnan(given) else round(given * 250) for given in (score, second or score, score)]
     return facepad.Frame.from_rgb(painted)
 
 
-@functools.cache
-def scripted():
-    """The built-in detector, quality gates and sessions, around `CornerScore`."""
+def build(features=("corner",), **plugins):
+    """The built-in detector, quality gates and sessions around these features, with a `gate` or a `step` class."""
     registry = Registry()
-    registry.add("corner", CornerScore)
-    return facepad.build(features=["corner"], matcher="none", registry=registry)
+    for name, stage in {"corner": CornerScore, "costly": CostlyCornerScore, **plugins}.items():
+        registry.add(name, stage)
+    added = {f"{kind}s": [kind] for kind in plugins}
+    return facepad.build(features=features, matcher="none", registry=registry, **added)
+
+
+scripted = functools.cache(build)

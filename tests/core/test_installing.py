@@ -14,7 +14,7 @@ from platforms.hosts import java_self_test
 
 # CI names the oldest and the newest Python that the package claims.
 OLDEST, NEWEST = (os.environ.get(f"FACEPAD_{age}_PYTHON", sys.executable) for age in ("OLDEST", "NEWEST"))
-KINDS = "detector", "feature", "classifier", "matcher"
+KINDS = "detector", "feature", "classifier", "matcher", "gate", "step"
 
 
 def uv(*arguments):
@@ -100,7 +100,7 @@ def test_each_kind_goes_from_an_empty_folder_to_java(installed, users_folder, pi
     name = f"my-{kind}"
     installed.run(f"facepad plugins new {name} --kind {kind} --dir project", users_folder)
     installed.install(users_folder / "project", "pytest")
-    make = "build" if kind in ("detector", "matcher") else "train captures --jobs 1"
+    make = "train captures --jobs 1" if kind in ("feature", "classifier") else "build --recipe small"
     steps = f"""
         pytest -q project >&2
         facepad {make} --{kind} {name} -o mine.onnx >&2

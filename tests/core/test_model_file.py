@@ -72,9 +72,9 @@ def test_a_damaged_file_is_refused(damage):
 
 def test_a_newer_file_asks_for_an_upgrade():
     newer = serialize(
-        onnx.load_from_string(scripted().content), dataclasses.replace(scripted().manifest, format_version=2)
+        onnx.load_from_string(scripted().content), dataclasses.replace(scripted().manifest, format_version=3)
     )
-    with pytest.raises(facepad.FacepadError, match=r"format 2.*upgrade facepad"):
+    with pytest.raises(facepad.FacepadError, match=r"format 3.*upgrade facepad"):
         facepad.Pipeline(newer)
 
 
@@ -128,7 +128,7 @@ def test_any_layout_is_either_inside_the_planes_or_a_bad_frame(changes):
     layout = [changes.get(index, int(value)) for index, value in enumerate(LIVE.layout)]
     width, height, rotation, mirrored, color, *rest = layout
     steps, strides = [1, *[2 if color else 1] * 2], [rest[:2], rest[2:4], rest[2:4]]
-    is_sound = (
+    is_valid = (
         0 < min(width, height) <= max(width, height) <= 32768
         and rotation in (0, 90, 180, 270)
         and mirrored in (0, 1)
@@ -140,11 +140,11 @@ def test_any_layout_is_either_inside_the_planes_or_a_bad_frame(changes):
         )
     )
     layout = np.array(layout, np.int32)
-    assert (reason_of(run(layout=layout)) != "bad_frame") == is_sound
+    assert (reason_of(run(layout=layout)) != "bad_frame") == is_valid
     tracked = run(
         layout=layout, settings=inputs.settings(session=1), timestamp_ms=np.array([350.0]), state=nearly_accepted()
     )
-    assert (reason_of(tracked) != "bad_frame") == is_sound
+    assert (reason_of(tracked) != "bad_frame") == is_valid
 
 
 def test_empty_planes_are_a_bad_frame():
@@ -166,6 +166,12 @@ def test_a_cut_or_rounded_state_ends_the_session():
     whole = nearly_accepted()
     for state in (whole[:-1], whole[:-3], whole[:10], whole * 0, np.append(whole, 0), np.float32(whole)):
         assert reason_of(in_session(600, np.float64(state))) == "bad_state"
+
+
+def test_a_state_that_has_ended_holds_nothing_of_the_face():
+    assert np.count_nonzero(nearly_accepted()) > 1000
+    for ending in (in_session(600, nearly_accepted()), in_session(60_000, nearly_accepted())):
+        assert ending["final"] and np.count_nonzero(ending["next_state"]) < 6
 
 
 def test_settings_cannot_change_midway():
@@ -207,3 +213,20 @@ def test_a_file_of_format_1_still_opens_and_gives_its_results():
     assert (result.verdict, result.score) == ("live", pytest.approx(0.94287, abs=1e-4))
     session = model.session(template=result.template)
     assert [session.update(frame, time).reason for time in (0, 200, 400, 600)] == ["hold_still"] * 3 + ["looks_live"]
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_format_gives_the_best_frame_guidance_and_an_early_finish(version):
+    model = facepad.Pipeline.load(Path(__file__).with_name(f"model-format-{version}.onnx"))
+    frame, empty = facepad.Frame.from_rgb(portrait()), facepad.Frame.from_rgb(portrait() * 0)
+    assert model.manifest.format_version == version
+    session = model.session(enroll=True)
+    results = [session.update(frame, time) for time in (0, 0, *range(100, 2000, 100))]
+    assert (results[0].guidance, results[1].reason, results[-1].verdict) == ("Hold still", "bad_timestamp", "live")
+    assert results[-1].template == model.check(frame, enroll=True).template
+    for last, reason in ((frame, "ended_early"), (empty, "no_face")):
+        session = model.session()
+        session.update(last, 0)
+        assert session.finish().reason == reason
+    with pytest.raises(facepad.FacepadError, match="0 to 100"):
+        model.session(strictness=101)

@@ -17,10 +17,12 @@ from hypothesis import strategies as st
 import facepad
 from facepad._frames.samples import portrait
 from facepad._graph.stages.interfaces import KINDS
-from facepad.plugin import Choice, Feature, NumpyFeature, Recipe, Region, Registry, network, op
+from facepad.plugin import Choice, Feature, Finding, NumpyFeature, Recipe, Region, Registry, network, op
 from facepad.starters.classifier import MyPlugin as Forest
 from facepad.starters.detector import MyPlugin as SkinDetector
+from facepad.starters.gate import MyPlugin as EvenLight
 from facepad.starters.matcher import MyPlugin as ThumbnailMatcher
+from facepad.starters.step import MyPlugin as Movement
 from facepad.testing import check_plugin, run_checks
 
 REGISTRY = Registry()
@@ -57,6 +59,11 @@ def with_custom_operator(self, crop):
     text = """<ir_version: 8, opset_import: ["": 17, "com.microsoft": 1]>
         net (float[3] x) => (float[3] y) {y = com.microsoft.Gelu(x)}"""
     return network(onnx.parser.parse_model(text), crop.mean(1))[0]
+
+
+def minus_the_last_frame(self, crop):
+    change, self.previous = crop - getattr(self, "previous", crop), crop
+    return change.mean(1)
 
 
 def install(site, distribution, source, entry=None):
@@ -114,6 +121,40 @@ FAULTS = {
         "use only frame.crop",
     ),
     "wrong reference": (variant(Colour, reference=lambda s, crop: crop.max(1)), "Python reference", "differs"),
+    "tensor kept on self": (variant(Colour, describe=minus_the_last_frame), "shapes and types", "write a SessionStep"),
+    "tensors kept in a list": (
+        variant(Colour, describe=lambda s, crop: setattr(s, "history", [crop]) or crop[0]),
+        "shapes and types",
+        "stores a tensor in self.history",
+    ),
+    "gate the wrong way round": (
+        variant(EvenLight, check=lambda s, *given: {name: ~ok for name, ok in EvenLight.check(s, *given).items()}),
+        "makes sense",
+        "true must mean that a frame passes",
+    ),
+    "undeclared reason": (variant(EvenLight, reasons={}), "shapes and types", "list its own in `reasons`"),
+    "reason with a comma": (variant(EvenLight, reasons={"a,b": "Text"}), "shapes and types", "lower-case letters"),
+    "gate that accepts": (
+        variant(EvenLight, check=lambda s, frame, face: {"looks_live": face.confidence > 2}),
+        "shapes and types",
+        "may not give the reason 'looks_live'",
+    ),
+    "state that changes shape": (
+        variant(Movement, step=lambda s, state, seen: (state | {"change": seen.face.box}, Finding())),
+        "shapes and types",
+        "as initial_state() declares it",
+    ),
+    "state that loses a part": (
+        variant(Movement, step=lambda s, state, seen: ({"change": seen.score}, Finding())),
+        "shapes and types",
+        "the same parts",
+    ),
+    "state that is NaN": (
+        variant(Movement, step=lambda s, state, seen: (state | {"change": seen.now_ms / seen.usable_ms}, Finding())),
+        "finite",
+        "state after frame 1",
+    ),
+    "step with no finding": (variant(Movement, step=lambda s, state, seen: state), "shapes and types", "a Finding"),
     "inverted classifier": (variant(Forest, score=lambda s, v: 1 - Forest.score(s, v)), "makes sense", "higher score"),
     "distance for a similarity": (
         variant(ThumbnailMatcher, compare=lambda s, *given: 1 - ThumbnailMatcher.compare(s, *given)),
@@ -133,6 +174,12 @@ def test_a_faulty_plugin_fails_with_the_right_message(fault):
     stage, name, message = FAULTS[fault]
     failure = next(check for check in run_checks("mine", registry_with(stage)) if check.name == name)
     assert not failure.passed and message in failure.detail
+
+
+def test_training_names_a_feature_that_keeps_a_tensor(users_folder):
+    registry = registry_with(FAULTS["tensor kept on self"][0])
+    with pytest.raises(facepad.FacepadError, match=r"stores a tensor in self\.previous"):
+        facepad.train(users_folder / "captures", features=["mine"], registry=registry)
 
 
 def test_check_plugin_fails_a_test():

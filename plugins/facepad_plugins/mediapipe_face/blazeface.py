@@ -29,6 +29,9 @@ CLOSEST = 0.45
 """The side of the closest look, as a share of the frame's longer side."""
 TRIMMED_UP_TO = 1280
 """Cutting off the letterbox saves a quarter of the work. In larger frames it would move the mesh by over a pixel."""
+SURE_UPRIGHT, TURNED_MARGIN = 0.88, 0.07
+"""With no face this sure, the frame is also looked at upside down, and that must be surer by the margin."""
+_FIRST, _TURNED = 0, -1
 
 # For each of the two output grids: its anchors (1, count × 2, cells, cells), from the middle of the look.
 _ANCHORS = [
@@ -56,31 +59,43 @@ def detect_faces(frame: Sampler, network: bytes) -> Detections:
     def grid(side: Tensor) -> Tensor:
         return op.ceil((frame.size - overlap) / (side - overlap) - 1e-3).clip(1)
 
-    def look(index: Tensor, side: Tensor) -> tuple[Tensor, Tensor, list[Tensor]]:
-        is_first, step = index.equals(0), index.astype(np.float32)
-        center = _tile_center(frame.size, side, grid(side), (step - 1).clip(0))
+    def look(_: Tensor, plan: Tensor) -> tuple[Tensor, Tensor, list[Tensor]]:
+        """`plan` is the side of the closer looks, and this look's number: a tile's from 1, or `_FIRST` or `_TURNED`."""
+        closer, number = plan
+        is_overview, is_turned = number < 1, number.equals(_TURNED)
+        side = where(is_overview, longer, closer)
+        center = _tile_center(frame.size, side, grid(side), (number - 1).clip(0))
         region = on_mediapipe_grid(Region(center, side * [1, 1]), SIDE)
         # Camera sizes are multiples of 128, so each sample falls on one pixel and there is nothing to blend.
-        blends = is_first & (op.mod(side, const(float(SIDE)), fmod=1) > 0)
+        blends = is_overview & (op.mod(side, const(float(SIDE)), fmod=1) > 0)
         crop = branch(blends, *(frame.crop(region, SIDE, bilinear=b, black_outside=True) for b in (True, False)))
         margins = where((side * 0.75 >= frame.size) & (side <= TRIMMED_UP_TO), 1 / 8, 0)
-        offsets, logits = run_tflite(network, _trimmed(crop, margins) * (2 / 255) - 1)
+        image = _trimmed(crop, margins) * (2 / 255) - 1
+        offsets, logits = run_tflite(network, branch(is_turned, image[:, :, ::-1, ::-1], image))
         anchors = concat([_trimmed(const(grid), margins).transpose(0, 2, 3, 1).reshape(-1, 2) for grid in _ANCHORS])
         logits, best = op.top_k(logits.reshape(-1), np.array([_CANDIDATES]))
-        anchors = (anchors[best] * side + center)[:, None] * _IS_POSITION
-        shapes = offsets.reshape(-1, 8, 2)[best] * (side / SIDE) + anchors
+        signs = where(is_turned, const(1.0 - 2 * _IS_POSITION), 1)
+        shapes = (
+            offsets.reshape(-1, 8, 2)[best] * (side / SIDE) + (anchors[best] * side)[:, None] * _IS_POSITION
+        ) * signs
+        shapes += center * _IS_POSITION
         widths = shapes[:, 1, 0]
         # A closer look cuts larger faces in two, and the first look has found those.
-        is_face = ((logits > 0) & (is_first | (widths < overlap * 1.5))).astype(np.float32)
-        needed = maximum((widths * is_face).max() * (0.5 / SMALLEST), longer * CLOSEST)
-        side = where(is_first, needed, side)
-        return (
-            (side < longer) & (step < op.reduce_prod(grid(side), keepdims=0)),
-            side,
-            [shapes, op.sigmoid(logits) * is_face],
-        )
+        is_face = ((logits > 0) & (is_overview | (widths < overlap * 1.5))).astype(np.float32)
+        confidences = op.sigmoid(logits) * is_face
 
-    shapes, confidences = scan_while(10, longer, look)
+        is_first = number.equals(_FIRST)
+        closer = where(is_first, maximum((widths * is_face).max() * (0.5 / SMALLEST), longer * CLOSEST), closer)
+        turns = is_first & (confidences.max() < SURE_UPRIGHT)
+        following = where(turns, _TURNED, maximum(number + 1, 1))
+        goes_on = turns | ((closer < longer) & (following <= op.reduce_prod(grid(closer), keepdims=0)))
+        return goes_on, stack([closer, following]), [shapes, confidences, is_turned]
+
+    shapes, confidences, is_turned = scan_while(11, stack([longer, _FIRST]), look)
+    # An upside-down face is also found upright, but less surely, so only the surer way up is kept.
+    surest = confidences.max(1)
+    is_upside_down = where(is_turned, surest, 0).max() > where(is_turned, 0, surest).max().clip(0.72) + TURNED_MARGIN
+    confidences = where(is_turned.equals(is_upside_down)[:, None], confidences, 0)
     shapes, confidences = _merge(shapes.reshape(-1, 8, 2), confidences.reshape(-1))
     centers, sizes = shapes[:, 0], shapes[:, 1]
     return Detections(concat([centers - sizes * 0.5, sizes], 1), confidences, _FIVE_POINTS @ shapes)

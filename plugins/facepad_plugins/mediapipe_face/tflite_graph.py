@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import tflite
 
-from facepad.plugin import Tensor, concat, const, op
+from facepad.plugin import Tensor, concat, const, op, prelu
 
 _BLOCK = 16
 _TYPES = {
@@ -58,7 +58,7 @@ def _apply(name: str, operator: Any, inputs: list[Any], input_shape: Any, output
         case "RELU":
             return op.relu(x)
         case "PRELU":
-            return _prelu(x, _padded(inputs[1].astype(np.float32).reshape(-1), channels))
+            return prelu(x, _padded(inputs[1].astype(np.float32).reshape(-1), channels))
         case "PAD":
             return x if x.shape[1] == channels else op.conv(x, np.eye(channels, x.shape[1])[..., None, None])
         case "MAX_POOL_2D":
@@ -99,10 +99,6 @@ def _convolve(x: Tensor, kernel: Any, bias: Any, input_shape: Any, options: Any)
 
 def _scale_channels(x: Tensor, factors: Any) -> Tensor:
     return op.conv(x, factors.reshape(-1, 1, 1, 1), group=len(factors))
-
-
-def _prelu(x: Tensor, slopes: Any) -> Tensor:
-    return _scale_channels(op.relu(_scale_channels(x, -np.ones_like(slopes))), 1 - slopes) + x
 
 
 def _padded(array: Any, *sizes: int) -> Any:

@@ -15,6 +15,12 @@ class MiniFasNet:
 
     def logits(self, bgr: Tensor) -> Tensor:
         """(N, 3, 80, 80) in 0..255 -> (N, 3). Class 1 is live."""
+        return self.classify(self.embed(bgr))
+
+    def classify(self, embedding: Tensor) -> Tensor:
+        return embedding @ self.tensors["prob.weight"].T
+
+    def embed(self, bgr: Tensor) -> Tensor:
         x = self._unit(self._unit(bgr, "conv1", stride=2), "conv2_dw")
         for reduction, run, blocks in _RUNS:
             x = self._bottleneck(x, reduction, stride=2)
@@ -22,8 +28,7 @@ class MiniFasNet:
                 x = x + self._bottleneck(x, f"{run}.model.{index}")
         x = self._unit(self._unit(x, "conv_6_sep"), "conv_6_dw", padded=False)
         scale, shift = self._batch_norm("bn")
-        embedding = op.flatten(x) @ (self.tensors["linear.weight"].T * scale) + shift
-        return embedding @ self.tensors["prob.weight"].T
+        return op.flatten(x) @ (self.tensors["linear.weight"].T * scale) + shift
 
     def _bottleneck(self, x: Tensor, name: str, stride: int = 1) -> Tensor:
         x = self._unit(self._unit(self._unit(x, f"{name}.conv"), f"{name}.conv_dw", stride), f"{name}.project")

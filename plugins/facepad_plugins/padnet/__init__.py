@@ -14,8 +14,6 @@ from facepad.plugin import (
     Thresholds,
     Weights,
     hookimpl,
-    maximum,
-    minimum,
     network,
     op,
 )
@@ -37,11 +35,8 @@ class PadNet(Feature):
     )
 
     def crop(self, frame: Sampler, face: Face) -> Tensor:
-        """(1, 3, SIDE, SIDE). Each side stops at the frame's and slides inside it: padding would look like a bezel."""
-        grown = Region.around(face.box, CROP_SCALE)
-        size = minimum(grown.size, frame.size)
-        center = minimum(maximum(grown.center, size * 0.5), frame.size - size * 0.5)
-        return frame.crop(Region(center, size), SIDE, supersample=2)
+        """(1, 3, SIDE, SIDE). It stays inside the frame, as padding would look like a bezel."""
+        return frame.crop(Region.around(face.box, CROP_SCALE).kept_inside(frame.size), SIDE, supersample=2)
 
     def describe(self, crop: Tensor) -> Tensor:
         [vector] = network(onnx.load_from_string(self.weights[0].read()), crop)

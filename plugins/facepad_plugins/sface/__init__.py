@@ -17,6 +17,7 @@ from facepad.plugin import (
     from_url,
     hookimpl,
     op,
+    prelu,
     stack,
 )
 
@@ -68,7 +69,7 @@ def _embed(model: onnx.ModelProto, crop: Tensor) -> Tensor:
     values: dict[str, Any] = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
     values["data"] = crop
     operators: dict[str, Any] = {"Sub": op.sub, "Mul": op.mul, "Conv": op.conv, "Gemm": op.gemm, "Flatten": op.flatten}
-    operators |= {"Reshape": np.reshape, "BatchNormalization": _batch_norm, "PRelu": _prelu}
+    operators |= {"Reshape": np.reshape, "BatchNormalization": _batch_norm, "PRelu": prelu}
     for node in model.graph.node:
         if node.op_type in ("Dropout", "Identity"):
             values[node.output[0]] = values[node.input[0]]
@@ -81,12 +82,6 @@ def _embed(model: onnx.ModelProto, crop: Tensor) -> Tensor:
 def _batch_norm(x: Tensor, gamma: Any, beta: Any, mean: Any, variance: Any, epsilon: float, **_: Any) -> Tensor:
     scale, per_channel = gamma / np.sqrt(variance + epsilon), (-1, *[1] * (len(x.shape) - 2))
     return x * scale.reshape(per_channel) + (beta - mean * scale).reshape(per_channel)
-
-
-def _prelu(x: Tensor, slopes: Any) -> Tensor:
-    """As convolutions, which keep ONNX Runtime's fast layout. PRelu itself doubles the network's time."""
-    kernel = slopes.reshape(-1, 1, 1, 1)
-    return op.conv(op.relu(op.conv(x, -np.ones_like(kernel), group=len(kernel))), 1 - kernel, group=len(kernel)) + x
 
 
 @hookimpl

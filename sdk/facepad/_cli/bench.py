@@ -10,7 +10,7 @@ import typer
 from facepad._frames.frame import Frame
 from facepad._frames.pictures import read_picture
 from facepad._frames.samples import selfie
-from facepad._runtime.default_model import default_model_path
+from facepad._runtime.built_in import built_in_model
 from facepad._runtime.inputs import frame_inputs
 from facepad._runtime.pipeline import Pipeline
 from facepad._runtime.profile import latencies_ms, stage_shares
@@ -31,7 +31,7 @@ def run(
 ) -> None:
     """Time a model on this machine, and show each stage's share and the peak memory."""
     if model is None:
-        default_model_path()  # building it, once, is not part of loading it
+        built_in_model("default")  # building it, once, is not part of loading it
     start = time.perf_counter()
     pipeline = Pipeline.load(model, threads=threads)
     load_ms = (time.perf_counter() - start) * 1000

@@ -13,35 +13,15 @@ from facepad._frames.frame import Frame
 from facepad._frames.videos import read_video
 from facepad._runtime.pipeline import Pipeline
 from facepad._runtime.session import Session
-from facepad.codes import Reason
 from facepad.command import options
 from facepad.command.output import say, say_json
-
-_GUIDANCE = {
-    Reason.NO_FACE: "Look at the camera",
-    Reason.SEVERAL_FACES: "Only one face, please",
-    Reason.TOO_FAR: "Move closer",
-    Reason.TOO_CLOSE: "Move back",
-    Reason.CUT_OFF: "Move to the middle",
-    Reason.TOO_DARK: "Find more light",
-    Reason.TOO_BRIGHT: "Move out of the bright light",
-    Reason.BLURRED: "Hold steady, or wipe the lens",
-    Reason.TURNED_AWAY: "Face the camera",
-    Reason.NO_COLOR: "Use a colour camera in white light",
-    Reason.HOLD_STILL: "Hold still",
-    Reason.TURN_LEFT: "Turn your head to your left",
-    Reason.TURN_RIGHT: "Turn your head to your right",
-    Reason.NOD: "Nod",
-    Reason.BLINK: "Blink",
-    Reason.OPEN_MOUTH: "Open your mouth",
-    Reason.LOOK_STRAIGHT: "Now look straight ahead",
-}
 
 
 def run(
     source: Annotated[str, typer.Argument(help="A camera's number, or a video file in its place.")] = "0",
     model: options.Model = None,
-    challenge: Annotated[int, typer.Option(min=0, max=8, help="Ask for this many actions.")] = 0,
+    recipe: options.BuiltIn = None,
+    challenge: Annotated[int, typer.Option(help="Ask for this many actions.")] = 0,
     record: Annotated[Path | None, typer.Option(help="Save a clip under this folder, for train and calibrate.")] = None,
     label: Annotated[Literal["live", "print", "replay"] | None, typer.Option(help="What the clip shows.")] = None,
     subject: Annotated[str, typer.Option(help="Who it shows. Thresholds are set on other people.")] = "unnamed",
@@ -53,7 +33,7 @@ def run(
         raise typer.BadParameter("--record and --label go together.")
     if not subject.replace("-", "").replace("_", "").replace(" ", "").isalnum():
         raise typer.BadParameter("--subject names a folder, so use only letters, digits, spaces, - and _.")
-    session = Pipeline.load(model).session(challenge=challenge)
+    session = Pipeline.load(model, recipe=recipe).session(challenge=challenge)
     frames = read_camera(int(source)) if source.isdecimal() else read_video(source)
     clip = None
     if record and label:
@@ -73,8 +53,8 @@ def _guide(session: Session, frames: Iterator[tuple[Frame, float]], clip: Path |
         for frame, timestamp_ms in frames:
             start_ms = timestamp_ms if start_ms is None else start_ms
             result = session.update(frame, timestamp_ms)
-            if not result.final and (text := _GUIDANCE.get(result.reason, shown)) != shown:
-                print(shown := text, file=sys.stderr, flush=True)
+            if not result.final and result.guidance != shown:
+                print(shown := result.guidance, file=sys.stderr, flush=True)
             if clip and timestamp_ms - start_ms < length_ms:
                 from facepad._graph.vision.preview import upright_rgb
 

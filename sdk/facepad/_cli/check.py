@@ -13,11 +13,12 @@ from facepad.command import options
 def run(
     paths: Annotated[list[Path], typer.Argument(help="Pictures, videos, and folders of them.")],
     model: options.Model = None,
+    recipe: options.BuiltIn = None,
     as_json: options.AsJson = False,
     draw: Annotated[Path | None, typer.Option(help="Write a marked copy of each input into this folder.")] = None,
 ) -> None:
     """Say whether the largest face in each picture or video is live."""
-    pipeline = Pipeline.load(model)
+    pipeline = Pipeline.load(model, recipe=recipe)
     files = list(expand(paths, *filter(None, [draw])))
     drawings = _drawing_names(files) if draw else {}
 

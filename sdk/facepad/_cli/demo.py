@@ -14,6 +14,7 @@ from facepad._frames.frame import Bytes, Frame
 from facepad._frames.pictures import read_picture
 from facepad._frames.samples import portrait
 from facepad.codes import Reason
+from facepad.command import options
 from facepad.command.output import say
 from facepad.errors import FacepadError
 from facepad.simulation import AttackKind, simulate_attack
@@ -28,9 +29,10 @@ _JUDGED = Reason.LOOKS_LIVE, Reason.LOOKS_LIKE_ATTACK, Reason.UNCERTAIN
 
 def run(
     folder: Annotated[Path, typer.Option("--output", "-o", help="The folder to write.")] = Path("facepad-demo"),
+    recipe: options.BuiltIn = None,
 ) -> None:
     """Check a real portrait and a simulated replay of it, then train a small colour-LBP model."""
-    built_in, live = facepad.Pipeline.load(), portrait()
+    built_in, live = facepad.Pipeline.load(recipe=recipe), portrait()
     face = built_in.check(Frame.from_rgb(live)).face
     if face is None:
         raise FacepadError("The built-in model finds no face in the demo's portrait; install facepad again.")

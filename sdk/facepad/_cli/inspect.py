@@ -12,10 +12,11 @@ from facepad.command.output import pairs, say, say_json, say_table, thresholds_i
 def run(
     file: Annotated[Path | None, typer.Argument(help="A model file. The default is the built-in model.")] = None,
     model: options.Model = None,
+    recipe: options.BuiltIn = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Show a model file's stages, thresholds, and the origin and licence of its weights."""
-    pipeline = Pipeline.load(file or model)
+    pipeline = Pipeline.load(file or model, recipe=recipe)
     manifest = pipeline.manifest
     if as_json:
         say_json(dataclasses.asdict(manifest) | {"sha256": pipeline.sha256, "bytes": len(pipeline.content)})

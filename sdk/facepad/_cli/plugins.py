@@ -34,7 +34,9 @@ def list_plugins(as_json: options.AsJson = False) -> None:
 @app.command()
 def new(
     name: Annotated[str, typer.Argument(help="Such as my-method.")],
-    kind: Annotated[Literal["detector", "feature", "classifier", "matcher"], typer.Option(case_sensitive=False)],
+    kind: Annotated[
+        Literal["detector", "gate", "feature", "classifier", "step", "matcher"], typer.Option(case_sensitive=False)
+    ],
     folder: Annotated[Path | None, typer.Option("--dir", help="The project's folder; by default facepad-NAME.")] = None,
 ) -> None:
     """Write an installable project with a small working plugin and its test."""

@@ -9,15 +9,16 @@ from facepad._graph.model_file import THRESHOLDS, serialize
 from facepad._graph.ops.compose import argument, branch, to_model
 from facepad._graph.ops.inputs import Inputs
 from facepad._graph.ops.tidy import tidy
-from facepad._graph.session import session, settings
-from facepad._graph.stages.interfaces import NumpyFeature, Thresholds
+from facepad._graph.session import settings
+from facepad._graph.session.session import Outcome, SessionGraph
+from facepad._graph.stages.interfaces import NumpyFeature
 from facepad._graph.stages.loaded import Stages, describe, identity
-from facepad._graph.stages.recipe import Recipe, Written
+from facepad._graph.stages.recipe import Recipe, Thresholds, Written
 from facepad._graph.stages.registry import Registry
 from facepad._graph.vision.judge import judge
 from facepad._graph.vision.locate import locate
 from facepad._graph.vision.reasons import verdict_of
-from facepad._runtime.manifest import Manifest
+from facepad._runtime.manifest import Manifest, code_names
 from facepad._runtime.pipeline import Pipeline
 from facepad.files import PathLike
 
@@ -28,11 +29,26 @@ def build(
     detector: Written | None = None,
     features: Sequence[Written] | None = None,
     matcher: Written | None = None,
+    gates: Sequence[Written] | None = None,
+    steps: Sequence[Written] | None = None,
     registry: Registry | None = None,
 ) -> Pipeline:
-    """A model from stages that need no training: those of `recipe`, except the ones that are given."""
+    """Make a model from stages that need no training. A stage is written `name` or `name:option=value`.
+
+    Args:
+        recipe: A recipe's name, such as `default` or `small`, a TOML file, or a `Recipe`.
+        detector: In place of the recipe's.
+        features: In place of the recipe's. Each needs its own score, and several are fused.
+        matcher: In place of the recipe's, or `none`.
+        gates: Quality gates to run after the built-in ones.
+        steps: Session steps to run after the built-in ones.
+        registry: Where the stages are found; by default, among the installed plugins.
+
+    Returns:
+        The model, which `Pipeline.save` writes.
+    """
     registry = registry or Registry()
-    chosen = registry.recipe(recipe).changed(detector, features, matcher=matcher)
+    chosen = registry.recipe(recipe).changed(detector, features, matcher=matcher, gates=gates, steps=steps)
     stages = Stages.create(chosen, registry)
     require_exportable(stages)
     return Pipeline(join(stages))
@@ -49,19 +65,20 @@ def join(stages: Stages, thresholds: Thresholds | None = None, training: dict[st
     """The model file's bytes. Trained stages come with their `thresholds`, and a record of the `training`."""
     manifest = _manifest(stages, thresholds or stages.own_thresholds(), training)
     inputs, limits = Inputs.declare(), argument(np.float32, 3)
-    in_session = settings.ask_for_session(inputs)
+    in_session, session = settings.ask_for_session(inputs), SessionGraph(stages, inputs, limits)
 
-    frame, frame_is_sound = inputs.open_frame()
-    before = branch(in_session, session.resume(stages.detector.stage, inputs, frame, frame_is_sound))
-    located = locate(stages.detector, frame, frame_is_sound & ~before.is_over, inputs.given_points, before.track)
-    judgement = judge(stages, inputs, frame, frame_is_sound, located, before.track, limits)
-    advanced = session.advance(stages.detector.stage, inputs, before, frame, located, judgement, limits)
-    outcome = branch(in_session, advanced, session.Outcome.of_still(judgement))
+    frame, frame_is_valid = inputs.open_frame()
+    resumed = branch(in_session, session.resume(frame, frame_is_valid))
+    is_readable = frame_is_valid & ~resumed.is_over
+    located = locate(stages.detector, frame, is_readable, inputs.given_points, resumed.shortcuts.track)
+    judgement = judge(stages, inputs, frame, frame_is_valid, located, resumed.score_plan, limits)
+    advanced = session.advance(resumed, frame, located, judgement)
+    outcome = branch(in_session, advanced, Outcome.of_still(judgement.reason))
 
     outputs = {
         "verdict": verdict_of(outcome.reason),
         "reason": outcome.reason,
-        "score": judgement.score,
+        "score": judgement.score.value,
         "face_found": located.found.astype(np.int32),
         "box": located.face.box,
         "points": located.face.points,
@@ -69,6 +86,8 @@ def join(stages: Stages, thresholds: Thresholds | None = None, training: dict[st
         "landmarks": located.face.landmarks,
         "quality": judgement.quality,
         "final": outcome.is_final.astype(np.int32),
+        "finish_reason": outcome.finish_reason,
+        "is_best_frame": outcome.is_best_frame.astype(np.int32),
         "progress": outcome.progress,
         "best_timestamp_ms": outcome.best_timestamp_ms,
         "next_state": outcome.next_state,
@@ -92,4 +111,5 @@ def _manifest(stages: Stages, thresholds: Thresholds, training: dict[str, Any] |
             "method": "The matcher's own.",
         }
     )
-    return Manifest([named.record() for named in stages.all()], thresholds._asdict(), matcher, training)
+    records, guidance = [named.record() for named in stages.all()], stages.guidance()
+    return Manifest(records, thresholds._asdict(), matcher, training, codes=code_names(guidance), guidance=guidance)

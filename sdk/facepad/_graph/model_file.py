@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import onnx
 
-from facepad._graph.stages.interfaces import Thresholds
+from facepad._graph.stages.recipe import Thresholds
 from facepad._runtime.manifest import CHECKSUM_KEY, CHECKSUM_LENGTH, Manifest, checksum
 from facepad.errors import InputError
 

@@ -1,6 +1,6 @@
 """A model file's inputs, from Python values. docs/model-file.md describes them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,6 +19,13 @@ def settings(**values: float) -> Numbers:
     for name, value in values.items():
         slots[Setting(name).code] = value
     return slots
+
+
+def require_within(limits: Mapping[str, int], name: str, value: float, what: str, *, can_be_zero: bool = False) -> None:
+    """`limits` are the model file's own. A zero would silently ask for the default."""
+    if not (0 < value <= limits[name] or (can_be_zero and value == 0)):
+        least = "0 to" if can_be_zero else "above 0 and at most"
+        raise InputError(f"{what} must be {least} {limits[name]:,}, not {value}.")
 
 
 def require_matcher(template_bytes: int) -> None:

@@ -3,19 +3,26 @@
 import dataclasses
 import hashlib
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from facepad.codes import Action, Reason, Setting, Verdict
+from facepad.codes import GUIDANCE, SETTING_LIMITS, Action, Reason, Setting, Verdict
 from facepad.errors import ModelError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CHECKSUM_KEY, CHECKSUM_LENGTH = "facepad.sha256", 64
 MAX_MODEL_BYTES = 2**30
 
 
+def code_names(reasons: Iterable[str] = Reason) -> dict[str, list[str]]:
+    return {"verdicts": list(Verdict), "reasons": list(reasons), "actions": list(Action), "settings": list(Setting)}
+
+
 @dataclass(frozen=True)
 class Manifest:
+    """What a model file says about itself."""
+
     stages: list[dict[str, Any]]
     """Each has `kind`, `name`, `distribution`, `version`, `options` and `weights`."""
     thresholds: dict[str, Any]
@@ -24,14 +31,12 @@ class Manifest:
     """`id` (templates fit only a matcher with the same one), the `Matcher`'s numbers, and `method`."""
     training: dict[str, Any] | None = None
     format_version: int = FORMAT_VERSION
-    codes: dict[str, list[str]] = field(
-        default_factory=lambda: {
-            "verdicts": list(Verdict),
-            "reasons": list(Reason),
-            "actions": list(Action),
-            "settings": list(Setting),
-        }
-    )
+    codes: dict[str, list[str]] = field(default_factory=code_names)
+    """The names of the `verdicts`, `reasons`, `actions` and `settings`, in the order of their codes."""
+    guidance: dict[str, str] = field(default_factory=lambda: dict(GUIDANCE.items()))
+    """Each reason's text for the user."""
+    limits: dict[str, int] = field(default_factory=lambda: dict(SETTING_LIMITS.items()))
+    """Each setting's highest value."""
 
     @property
     def template_bytes(self) -> int:
@@ -47,6 +52,8 @@ class Manifest:
             "facepad.format": str(self.format_version),
             "facepad.matcher": self.matcher["id"] if self.matcher else "",
             "facepad.template_bytes": str(self.template_bytes),
+            "facepad.guidance": "\n".join(self.guidance[reason] for reason in self.codes["reasons"]),
+            "facepad.limits": ",".join(str(self.limits[setting]) for setting in self.codes["settings"]),
         } | {f"facepad.{kind}": ",".join(names) for kind, names in self.codes.items()}
 
     @classmethod
@@ -58,12 +65,13 @@ class Manifest:
                     f"it has format {fields['format_version']}, and this facepad reads up to {FORMAT_VERSION}; "
                     "upgrade facepad"
                 )
-            return cls(**{part.name: fields[part.name] for part in dataclasses.fields(cls)})
+            added = ("guidance", "limits") if fields["format_version"] == 1 else ()
+            return cls(**{part.name: fields[part.name] for part in dataclasses.fields(cls) if part.name not in added})
         except (ValueError, KeyError, TypeError) as error:
             raise ModelError("its manifest is damaged; build it again") from error
 
 
-def is_whole(content: bytes) -> bool:
+def checksum_ok(content: bytes) -> bool:
     return content.endswith(checksum(content))
 
 

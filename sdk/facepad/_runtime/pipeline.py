@@ -12,9 +12,10 @@ from numpy.typing import ArrayLike
 from facepad._frames.frame import Frame
 from facepad._frames.videos import read_video
 from facepad._runtime import inputs
-from facepad._runtime.default_model import default_model_path
+from facepad._runtime.built_in import built_in_model
 from facepad._runtime.engine import Engine
-from facepad._runtime.manifest import CHECKSUM_KEY, CHECKSUM_LENGTH, MAX_MODEL_BYTES, Manifest, is_whole
+from facepad._runtime.manifest import CHECKSUM_KEY, CHECKSUM_LENGTH, MAX_MODEL_BYTES, Manifest, checksum_ok
+from facepad._runtime.migration import format_1_upgrade
 from facepad._runtime.results import Result
 from facepad._runtime.session import Challenge, Session, session_settings
 from facepad.errors import InputError, ModelError
@@ -25,36 +26,55 @@ class Pipeline:
     """Load it once and keep it. It is safe to share between threads."""
 
     def __init__(self, content: bytes, *, threads: int = 1, name: str = "the model", optimized: bytes = b"") -> None:
-        """`content` is a model file's bytes. Its `optimized` copy, if whole, is only a quicker way to load it."""
+        """`content` is a model file's bytes. Its `optimized` copy is only a quicker way to load it."""
         try:
-            if not is_whole(content):
+            if not checksum_ok(content):
                 is_ours = CHECKSUM_KEY.encode() in content[-2 * CHECKSUM_LENGTH :]
                 problem = "it is damaged" if is_ours else "it is damaged, cut short or not a facepad model file"
                 raise ModelError(f"{problem}; copy it again, or make one with `facepad build`")
-            self.engine = Engine(optimized if is_whole(optimized) else content, threads=threads)
+            self.engine = Engine(optimized or content, threads=threads)
             self.manifest = Manifest.from_json(self.engine.metadata.get("facepad.manifest", ""))
+            if self.manifest.format_version == 1:
+                self.engine = Engine(content + format_1_upgrade(), threads=threads)
         except ModelError as error:
             raise ModelError(f"Cannot load {name}: {str(error).rstrip('.')}.") from error
         self.content = content
+        """The file's bytes."""
 
     @classmethod
-    def load(cls, path: PathLike | None = None, *, threads: int = 1) -> Self:
-        """A model file, or the built-in model, which is built on first use. `threads` work on each frame."""
-        file = default_model_path() if path is None else Path(path)
+    def load(cls, path: PathLike | None = None, *, recipe: str | None = None, threads: int = 1) -> Self:
+        """Load a model file, or a built-in model, which is built on first use and then cached.
+
+        Args:
+            path: A model file.
+            recipe: In place of a file, the built-in model to load: `default` or `small`.
+            threads: How many work on each frame.
+
+        Returns:
+            The pipeline.
+
+        Raises:
+            FacepadError: The file is damaged or too new, or weights cannot be downloaded.
+        """
+        if path is None:
+            content, optimized = built_in_model(recipe or "default")
+            return cls(content, threads=threads, name="the built-in model", optimized=optimized)
+        if recipe:
+            raise InputError("A model file is finished, so it takes no recipe; give one or the other.")
         try:
-            if file.stat().st_size > MAX_MODEL_BYTES:
-                raise ModelError(f"Cannot load {file}: it is over the limit of 1 GiB for a model file.")
-            copy = file.with_suffix(".ort")
-            optimized = copy.read_bytes() if path is None and copy.exists() else b""
-            return cls(file.read_bytes(), threads=threads, name=str(file), optimized=optimized)
+            if Path(path).stat().st_size > MAX_MODEL_BYTES:
+                raise ModelError(f"Cannot load {path}: it is over the limit of 1 GiB for a model file.")
+            return cls(Path(path).read_bytes(), threads=threads, name=str(path))
         except OSError as error:
-            raise ModelError(f"Cannot load {file}: {error.strerror}.") from error
+            raise ModelError(f"Cannot load {path}: {error.strerror}.") from error
 
     def save(self, path: PathLike) -> None:
+        """Write the model file to `path`, atomically."""
         write_atomically(path, self.content)
 
     @cached_property
     def sha256(self) -> str:
+        """The hash of the whole file, in hexadecimal."""
         return hashlib.sha256(self.content).hexdigest()
 
     def check(
@@ -68,9 +88,15 @@ class Pipeline:
     ) -> Result:
         """Judge one picture.
 
-        `points` (the two eyes, or all five) stand in for the detector. With `templates`, the verdict is live only
-        if the face also matches one of them. `enroll` asks for the face's template. `ignore_quality` is for
-        evaluation protocols, never for an app.
+        Args:
+            source: A `Frame`, or a picture file.
+            points: The two eyes, or all five face points, in place of the detector.
+            templates: One person's. The verdict is then live only if the face also matches one of them.
+            enroll: Ask for the face's template.
+            ignore_quality: Skip the quality gates. It is for evaluation protocols, never for an app.
+
+        Returns:
+            The result for the largest face. An attack is a result, not an exception.
         """
         frame = as_frame(source)
         feed = inputs.frame_inputs(frame, points)
@@ -80,7 +106,7 @@ class Pipeline:
             feed["settings"] = inputs.settings(enroll=enroll, ignore_quality=ignore_quality)
         if templates is not None:
             feed["templates"] = inputs.template_rows(templates, self.manifest.template_bytes)
-        return Result.from_outputs(self.engine.run(feed), frame.scale)
+        return Result.from_outputs(self.engine.run(feed), self.manifest, frame.scale)
 
     def session(
         self,
@@ -93,19 +119,33 @@ class Pipeline:
     ) -> Session:
         """Start one attempt on a camera's frames.
 
-        `challenge` is True, a number of actions, or a `Challenge`. With a `template` (or several of one person), it
-        ends live only if the face also matches. The time-out is by default 10 s plus the actions' limits.
-        `strictness` 1 asks for twice the evidence, 2 for three times. With `enroll`, a live result has the best
-        frame's template.
+        Args:
+            challenge: True for three actions, a number of actions, or a `Challenge`.
+            template: One template, or several of one person. The session ends live only if the face also matches.
+            timeout_ms: By default, 10 s plus the actions' limits.
+            strictness: 1 asks for twice the evidence, and 2 for three times.
+            enroll: A live result then has the best frame's template.
+
+        Returns:
+            The session, to be given frames.
         """
         if enroll:
             inputs.require_matcher(self.manifest.template_bytes)
         templates = [template] if isinstance(template, bytes) else template
         rows = inputs.template_rows(templates, self.manifest.template_bytes)
-        return Session(self.engine, session_settings(challenge, timeout_ms, strictness, enroll), rows)
+        settings = session_settings(self.manifest.limits, challenge, timeout_ms, strictness, enroll)
+        return Session(self.engine, self.manifest, settings, rows)
 
     def check_video(self, path: PathLike, session: Session | None = None) -> Result:
-        """The verdict of a session on a video file, which is decoded only as far as that needs."""
+        """Run a session on a video file, which is decoded only as far as the verdict needs.
+
+        Args:
+            path: The video.
+            session: A new session, for options other than the defaults.
+
+        Returns:
+            The session's final result.
+        """
         session = session or self.session()
         for _ in session.play(read_video(path)):
             pass

@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facepad._runtime.engine import Arrays
+from facepad._runtime.manifest import Manifest
 from facepad.codes import Reason, Verdict
-
-_VERDICTS, _REASONS = list(Verdict), list(Reason)
 
 
 @dataclass(frozen=True)
@@ -28,26 +27,34 @@ class DetectedFace:
 
 @dataclass(frozen=True)
 class Result:
+    """What a check, or a frame of a session, gives back. Accept only when `verdict == "live"`."""
+
     verdict: Verdict
+    """`live`, `attack` or `undecided`."""
     reason: Reason
+    """Why or, while a session goes on, what the user should do."""
     score: float | None
     """This frame's score in 0..1, higher for live. None when no face was found."""
     face: DetectedFace | None
+    """The face that was judged."""
     final: bool = True
     """False while a session wants more frames."""
     progress: float = 1.0
+    """0 to 1, for a progress ring."""
     best_timestamp_ms: float | None = None
     """In a session, the time of the best frame so far."""
     similarities: tuple[float, ...] = ()
     """One for each template that was given, when there was a face to compare."""
     template: bytes | None = field(default=None, repr=False)
-    """This frame's template, when one was asked for."""
+    """This frame's template, when one was asked for. A session gives its best frame's, once it has ended live."""
+    guidance: str = field(default="", repr=False)
+    """The reason as a short English text for the user."""
 
     def __bool__(self) -> bool:
         raise TypeError("A result is neither true nor false; test result.verdict == 'live'.")
 
     @classmethod
-    def from_outputs(cls, outputs: Arrays, scale: float) -> Self:
+    def from_outputs(cls, outputs: Arrays, manifest: Manifest, scale: float) -> Self:
         face = None
         if outputs["face_found"]:
             face = DetectedFace(
@@ -56,9 +63,11 @@ class Result:
                 confidence=float(outputs["confidence"]),
                 landmarks=outputs["landmarks"] * np.float32(scale),
             )
+        reason = manifest.codes["reasons"][outputs["reason"]]
         return cls(
-            verdict=_VERDICTS[outputs["verdict"]],
-            reason=_REASONS[outputs["reason"]],
+            verdict=Verdict(manifest.codes["verdicts"][outputs["verdict"]]),
+            reason=Reason.named(reason),
+            guidance=manifest.guidance[reason],
             score=_number(outputs["score"]),
             face=face,
             final=bool(outputs["final"]),

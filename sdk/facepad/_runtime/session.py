@@ -1,9 +1,8 @@
 """The host's side of a session: it keeps the state tensor between frames, and nothing more."""
 
 import dataclasses
-import math
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from facepad._frames.frame import Bytes, Frame
 from facepad._runtime import inputs
 from facepad._runtime.engine import Arrays, Engine
+from facepad._runtime.manifest import Manifest
 from facepad._runtime.results import Result
 from facepad.codes import Action, Reason, Verdict
 from facepad.errors import InputError
@@ -29,9 +29,10 @@ class Challenge:
     seed: int | None = None
     """For tests only. By default each session takes a new one from the system's secure source."""
 
-    def settings(self) -> dict[str, float]:
-        if self.count not in range(1, 9) or not 0 < self.limit_ms <= 600_000:
-            raise InputError("A challenge has 1 to 8 actions, each with a limit above 0 and up to 600,000 ms.")
+    def _settings(self, limits: Mapping[str, int]) -> dict[str, float]:
+        if self.count not in range(1, limits["challenge_count"] + 1):
+            raise InputError(f"A challenge has 1 to {limits['challenge_count']} actions, not {self.count}.")
+        inputs.require_within(limits, "action_limit_ms", self.limit_ms, "A challenge's limit in milliseconds")
         if not self.actions or not set(self.actions) <= set(Action):
             raise InputError(f"A challenge's actions must be some of {', '.join(Action)}, not {self.actions!r}.")
         return {
@@ -45,30 +46,47 @@ class Challenge:
 class Session:
     """One attempt by one person. Make it with `Pipeline.session`, and use it from one thread at a time."""
 
-    def __init__(self, engine: Engine, settings: inputs.Numbers, templates: Bytes) -> None:
-        self._engine = engine
+    def __init__(self, engine: Engine, manifest: Manifest, settings: inputs.Numbers, templates: Bytes) -> None:
+        self._engine, self._manifest = engine, manifest
         self._kept: Arrays = {"settings": settings, "templates": templates, "state": np.zeros(0)}
         self._best_template: bytes | None = None
-        self.result = Result(Verdict.UNDECIDED, Reason.NO_FACE, None, None, final=False, progress=0)
+        self._finish_reason: str = Reason.NO_FACE
+        guidance = manifest.guidance[Reason.NO_FACE]
+        self.result = Result(Verdict.UNDECIDED, Reason.NO_FACE, None, None, final=False, progress=0, guidance=guidance)
         """The latest result."""
 
     def update(self, frame: Frame, timestamp_ms: float) -> Result:
-        """Add a frame, with the time at which it was captured. Once a result is final, it is given again."""
+        """Add a frame.
+
+        Args:
+            frame: The camera's frame.
+            timestamp_ms: When it was captured, on any steady clock.
+
+        Returns:
+            Guidance while the session goes on, and then the final result, which is given again for any later frame.
+        """
         if not isinstance(frame, Frame):
             raise InputError(f"Expected a Frame, not {type(frame).__name__}; wrap it with Frame.from_bgr or from_rgb.")
         if not self.result.final:
             feed = inputs.frame_inputs(frame) | self._kept | {"timestamp_ms": np.array([timestamp_ms], np.float64)}
             outputs = self._engine.run(feed)
+            result = Result.from_outputs(outputs, self._manifest, frame.scale)
             self._kept["state"] = outputs["next_state"]
-            result = Result.from_outputs(outputs, frame.scale)
-            is_best = result.best_timestamp_ms == timestamp_ms and result.reason is not Reason.BAD_TIMESTAMP
-            self._best_template = result.template if is_best else self._best_template
+            self._finish_reason = self._manifest.codes["reasons"][outputs["finish_reason"]]
+            self._best_template = result.template if outputs["is_best_frame"] else self._best_template
             template = self._best_template if result.verdict is Verdict.LIVE else None
-            self.result = dataclasses.replace(result, template=template) if result.template else result
+            self._report(dataclasses.replace(result, template=template) if result.template else result)
         return self.result
 
     def play(self, frames: Iterable[tuple[Frame, float]]) -> Iterator[tuple[Frame, float]]:
-        """Add frames with their times until the result is final, and yield each one that was added."""
+        """Add frames until the result is final.
+
+        Args:
+            frames: Frames with their timestamps in milliseconds.
+
+        Yields:
+            Each one that was added.
+        """
         for frame, timestamp_ms in frames:
             is_final = self.update(frame, timestamp_ms).final
             yield frame, timestamp_ms
@@ -76,22 +94,29 @@ class Session:
                 return
 
     def finish(self) -> Result:
-        """End the session because the frames have run out. Without a verdict yet, it is undecided."""
+        """End the session because the frames have run out.
+
+        Returns:
+            The final result. Without a verdict yet, it is undecided.
+        """
         if not self.result.final:
-            was_going_well = self.result.reason.code >= Reason.HOLD_STILL.code
-            reason = Reason.ENDED_EARLY if was_going_well else self.result.reason
-            self.result = dataclasses.replace(self.result, reason=reason, final=True)
+            reason, guidance = Reason.named(self._finish_reason), self._manifest.guidance[self._finish_reason]
+            self._report(dataclasses.replace(self.result, reason=reason, guidance=guidance, final=True))
         return self.result
+
+    def _report(self, result: Result) -> None:
+        self.result = result
+        if result.final:  # they describe the face
+            self._kept, self._best_template = {}, None
 
 
 def session_settings(
-    challenge: Challenge | int, timeout_ms: float | None, strictness: float, enroll: bool
+    limits: Mapping[str, int], challenge: Challenge | int, timeout_ms: float | None, strictness: float, enroll: bool
 ) -> inputs.Numbers:
-    if timeout_ms is not None and not 0 < timeout_ms <= 86_400_000:
-        raise InputError(f"The time-out must be above 0 and at most a day, in milliseconds, not {timeout_ms}.")
-    if not (math.isfinite(strictness) and 0 <= strictness <= 100):
-        raise InputError(f"The strictness must be 0 to 100, not {strictness}.")
+    if timeout_ms is not None:
+        inputs.require_within(limits, "timeout_ms", timeout_ms, "The time-out in milliseconds")
+    inputs.require_within(limits, "strictness", strictness, "The strictness", can_be_zero=True)
     if challenge and not isinstance(challenge, Challenge):
         challenge = Challenge() if challenge is True else Challenge(challenge)
-    asked = challenge.settings() if isinstance(challenge, Challenge) else {}
+    asked = challenge._settings(limits) if isinstance(challenge, Challenge) else {}
     return inputs.settings(session=1, timeout_ms=timeout_ms or 0, strictness=strictness, enroll=enroll, **asked)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from facepad._data.clips import Clip
 from facepad._data.samples import ATTACK, LIVE
-from facepad._graph.stages.interfaces import Thresholds
+from facepad._graph.stages.recipe import Thresholds
 from facepad.errors import InputError
 
 CONFIDENCE = 0.95

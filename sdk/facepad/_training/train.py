@@ -6,9 +6,8 @@ from facepad._data.clips import Clip
 from facepad._data.runner import Runner
 from facepad._data.samples import Data, Sample, read_samples, require_both_classes
 from facepad._graph.assemble import join, require_exportable
-from facepad._graph.stages.interfaces import Thresholds
 from facepad._graph.stages.loaded import Stages
-from facepad._graph.stages.recipe import Recipe, Written
+from facepad._graph.stages.recipe import Recipe, Thresholds, Written
 from facepad._graph.stages.registry import Registry
 from facepad._runtime.pipeline import Pipeline
 from facepad._training.cross_validation import cross_validated

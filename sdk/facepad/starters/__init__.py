@@ -55,7 +55,7 @@ def write_project(name: str, kind: str, folder: Path) -> None:
             f"{name!r} cannot name a plugin; use up to 60 letters, digits and hyphens, as in my-method, "
             "and not none, plugins or export."
         )
-    command = "build" if kind in ("detector", "matcher") else "train DATA"
+    command = "train DATA" if kind in ("feature", "classifier") else "build"
     words = {
         "USE": f"facepad {command} --{kind} {name} -o {name}.onnx",
         "KIND": kind,

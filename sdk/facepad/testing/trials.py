@@ -13,12 +13,24 @@ from facepad._frames.samples import portrait
 from facepad._graph.ops.compose import isolated, to_model
 from facepad._graph.ops.inputs import Inputs
 from facepad._graph.ops.sampler import Region, Sampler
-from facepad._graph.ops.tensor import Tensor, concat
+from facepad._graph.ops.tensor import Tensor, as_tensor, concat, const, stack
+from facepad._graph.session.state import flatten
+from facepad._graph.session.steps import PluginStep, initial_states
 from facepad._graph.stages.faces import Face
-from facepad._graph.stages.interfaces import Classifier, Detector, Feature, Matcher, NumpyFeature
-from facepad._graph.stages.loaded import Named, describe
+from facepad._graph.stages.findings import Observation
+from facepad._graph.stages.interfaces import (
+    Classifier,
+    Detector,
+    Feature,
+    Matcher,
+    NumpyFeature,
+    QualityGate,
+    SessionStep,
+)
+from facepad._graph.stages.loaded import Named, Stages, describe
 from facepad._graph.vision.locate import locate
 from facepad._graph.vision.probe import compile_function, face_probe
+from facepad._graph.vision.quality import check_gate
 from facepad._runtime.engine import Arrays, Engine
 from facepad._runtime.inputs import frame_inputs
 from facepad._training.fitting import seeded_fit
@@ -40,8 +52,8 @@ class Trial:
 
 def detector_trial(named: Named[Detector], _: Named[Detector]) -> Trial:
     inputs = Inputs.declare()
-    frame, is_sound = inputs.open_frame()
-    located = locate(named, frame, is_sound, inputs.given_points)
+    frame, is_valid = inputs.open_frame()
+    located = locate(named, frame, is_valid, inputs.given_points)
     # `locate` would hide a NaN among these. Their own label keeps them out of the stage's time.
     found = isolated("detections", named.stage.detect, frame)
     outputs = located.face._asdict() | {
@@ -152,6 +164,42 @@ def matcher_trial(named: Named[Matcher], detector: Named[Detector]) -> Trial:
     return Trial(face_probe(detector, compute), judge)
 
 
+def gate_trial(named: Named[QualityGate], detector: Named[Detector]) -> Trial:
+    Stages(detector, (), gates=(named,)).guidance()
+
+    def judge(outputs: Arrays) -> str | None:
+        failed = [reason for reason, passed in outputs.items() if not passed]
+        return (
+            f"it refuses facepad.testing.portrait() as {failed[0]}; true must mean that a frame passes"
+            if failed
+            else None
+        )
+
+    return Trial(face_probe(detector, lambda frame, face: check_gate(named, frame, face)), judge)
+
+
+def step_trial(named: Named[SessionStep], detector: Named[Detector]) -> Trial:
+    """It is shown one live frame three times, from its initial state."""
+    Stages(detector, (), steps=(named,)).guidance()
+    step = PluginStep(named)
+
+    def compute(frame: Sampler, face: Face) -> dict[str, Tensor]:
+        [state], yes, no = initial_states([step]), const(True), const(False)
+        outputs: dict[str, Tensor] = {}
+        for index in range(3):
+            now_ms, span_ms, is_same_face = const(100.0 * index), const(100.0 * bool(index)), const(bool(index))
+            seen = Observation(frame, face, now_ms, span_ms, span_ms, is_same_face, yes, const(0.9), yes, no, no, no)
+            state, finding = step.step(state, seen)
+            numbers = {"state": state, "finding": finding}
+            outputs |= {f"{name} after frame {index + 1}": flatten(tree) for name, tree in numbers.items()}
+        return outputs | {"ending": stack([as_tensor(finding.for_attack) >= 1, *finding.veto.values()]).any()}
+
+    def judge(outputs: Arrays) -> str | None:
+        return "it ends a session within 200 ms of a live face; give the user time" if outputs["ending"] else None
+
+    return Trial(face_probe(detector, compute), judge)
+
+
 def _outside_unit_range(what: str, values: ArrayLike) -> str | None:
     is_inside = np.all((np.asarray(values) >= 0) & (np.asarray(values) <= 1))
     return None if is_inside else f"its {what} must lie in 0 to 1; end with op.sigmoid"
@@ -162,4 +210,6 @@ TRIALS: dict[str, Callable[[Named[Any], Named[Detector]], Trial]] = {
     "feature": feature_trial,
     "classifier": classifier_trial,
     "matcher": matcher_trial,
+    "gate": gate_trial,
+    "step": step_trial,
 }

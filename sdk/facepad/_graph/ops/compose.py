@@ -1,6 +1,6 @@
 """Functions of tensors as parts of a graph: branches, embedded networks, and models of their own.
 
-Where a value is a "tree", it is a tensor, or a tuple or named tuple of trees.
+Where a value is a "tree", it is a tensor, or a tuple, named tuple or dict of trees.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -22,12 +22,16 @@ Tree = TypeVar("Tree")
 def leaves(tree: Any) -> list[Tensor]:
     if isinstance(tree, Tensor):
         return [tree]
+    if isinstance(tree, Mapping):
+        return leaves(tuple(tree.values()))
     if not isinstance(tree, tuple):
         raise TypeError(f"Expected a Tensor, not {type(tree).__name__}; compute it with tensors and `op`.")
     return [leaf for part in tree for leaf in leaves(part)]
 
 
 def with_leaves(tree: Tree, replacements: Iterator[Any]) -> Tree:
+    if isinstance(tree, Mapping):
+        return {key: with_leaves(part, replacements) for key, part in tree.items()}  # type: ignore[return-value]
     if not isinstance(tree, tuple):
         return next(replacements)
     parts = [with_leaves(part, replacements) for part in tree]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facepad._frames.frame import MAX_PLANE_BYTES, MAX_SIDE
-from facepad._graph.ops.tensor import Operand, Tensor, concat, const, op, stack, where
+from facepad._graph.ops.tensor import Operand, Tensor, concat, const, maximum, minimum, op, stack, where
 from facepad.codes import Color
 
 _SNAPS = np.array([8, 8, 8, 8, 1024, 1024])
@@ -29,6 +29,11 @@ class Region(NamedTuple):
         """The box (x, y, width, height), grown about its centre."""
         return cls(box[:2] + box[2:] * 0.5, box[2:] * grow, direction)
 
+    def kept_inside(self, frame_size: Tensor) -> Self:
+        """An upright region, with each side cut to the frame's and slid inside it, so that a crop needs no padding."""
+        size = minimum(self.size, frame_size)
+        return self._replace(center=minimum(maximum(self.center, size * 0.5), frame_size - size * 0.5), size=size)
+
     def to_frame(self, points: Tensor) -> Tensor:
         """From the region's own coordinates, 0..1 each way, to the frame's: (..., 2) -> (..., 2)."""
         offsets = (points - 0.5) * self.size
@@ -40,6 +45,7 @@ class Region(NamedTuple):
 class _Axis(NamedTuple):
     """How an upright x or y moves through the planes. Rotating and mirroring only swap and negate the strides."""
 
+    first: Tensor
     last: Tensor
     stride: Tensor
     chroma_stride: Tensor
@@ -48,7 +54,7 @@ class _Axis(NamedTuple):
 
     def offsets(self, position: Tensor) -> tuple[Tensor, Tensor]:
         """Byte offsets into the first plane, and into the other two. Integers, as floats are wrong past 2²⁴."""
-        inside = position.clip(0, self.last)
+        inside = (position + self.first).clip(self.first, self.last)
         chroma = inside * self.chroma_scale + self.chroma_shift
         return inside.astype(np.int32) * self.stride, chroma.astype(np.int32) * self.chroma_stride
 
@@ -105,6 +111,14 @@ class Sampler(NamedTuple):
         x, y = points[..., 0], points[..., 1]
         return self._to_rgb(self._blend(x, y) if bilinear else self._read(x, y), 3, *x.shape)
 
+    def part(self, corner: Tensor, size: Tensor) -> Self:
+        """The rectangle of whole pixels at `corner` (x, y), as a frame of its own."""
+        axes = (
+            axis._replace(first=axis.first + start, last=axis.first + end)
+            for axis, start, end in zip(self.axes, corner, corner + size - 1, strict=True)
+        )
+        return self._replace(size=size, axes=tuple(axes))
+
     def _read(self, x: Tensor, y: Tensor) -> Tensor:
         shape = np.broadcast_shapes(x.shape, y.shape)
         across, down = self.axes[0].offsets(x), self.axes[1].offsets(y)
@@ -131,7 +145,7 @@ class Sampler(NamedTuple):
 
 
 def open_frame(planes: tuple[Tensor, ...], layout: Tensor) -> tuple[Sampler, Tensor]:
-    """The sampler for the model's inputs, and whether they are sound. It must not be used when they are not."""
+    """The sampler for the model's inputs, and whether they are valid. It must not be used when they are not."""
     numbers = layout.astype(np.float64)  # exact, where products of int32 could overflow
     buffer_size, rotation, mirrored, color = numbers[:2], numbers[2], numbers[3], numbers[4]
     strides = numbers[[[6, 5], [8, 7], [8, 7]]]  # (plane, axis of the buffer)
@@ -143,7 +157,7 @@ def open_frame(planes: tuple[Tensor, ...], layout: Tensor) -> tuple[Sampler, Ten
     lowest = [1, 1, 0, 0, 0, 1, 1, 1, 1, 0, 0, 0]
     highest = [MAX_SIDE, MAX_SIDE, 270, 1, len(Color) - 1] + [MAX_PLANE_BYTES] * 7
     ends = offsets + spans.sum(1)
-    is_sound = concat(
+    is_valid = concat(
         [
             (numbers >= lowest) & (numbers <= highest),
             (ends < lengths) & (ends < MAX_PLANE_BYTES),
@@ -161,9 +175,9 @@ def open_frame(planes: tuple[Tensor, ...], layout: Tensor) -> tuple[Sampler, Ten
     shifts = ((halved - op.floor(halved)) * flipped).astype(np.float32)
     size, chroma_scale = size.astype(np.float32), chroma_scale.astype(np.float32)
     last = size - 1
-    axes = tuple(_Axis(last[axis], signed[0, axis], signed[1, axis], chroma_scale, shifts[axis]) for axis in (0, 1))
+    axes = tuple(_Axis(const(0.0), last[i], signed[0, i], signed[1, i], chroma_scale, shifts[i]) for i in (0, 1))
     to_rgb = const(_TO_RGB)[color.clip(0, len(Color) - 1).astype(np.int64)]
-    return Sampler(size, planes, tuple(origins), axes, to_rgb[:, :3], to_rgb[:, 3:]), is_sound
+    return Sampler(size, planes, tuple(origins), axes, to_rgb[:, :3], to_rgb[:, 3:]), is_valid
 
 
 def _finite(values: Tensor) -> Tensor:

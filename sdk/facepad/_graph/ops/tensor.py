@@ -248,6 +248,12 @@ def is_finite(values: Tensor) -> Tensor:
     return (values * 0).sum().equals(0)
 
 
+def logit(score: Tensor) -> Tensor:
+    """The inverse of the sigmoid. It stops at ±9.2, past which platforms' sigmoids differ too much."""
+    inside = score.clip(1e-4, 1 - 1e-4)
+    return op.log(inside / (1 - inside))
+
+
 def length(tensor: Tensor) -> Tensor:
     """The size of the first axis when the graph runs, as an int64 scalar."""
     return op.shape(tensor)[0]

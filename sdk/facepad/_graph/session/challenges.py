@@ -1,15 +1,18 @@
 """Active challenges: ask for an action, see it, wait for rest, and ask for the next."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from facepad._graph.ops.compose import select
-from facepad._graph.ops.tensor import Tensor, const, op, where
+from facepad._graph.ops.compose import branch, select, zeros_like
+from facepad._graph.ops.tensor import Tensor, const, is_finite, op, where
 from facepad._graph.session import gestures
+from facepad._graph.session.state import as_tensors
+from facepad._graph.stages.findings import Finding, Observation
+from facepad._graph.stages.interfaces import Detector, SessionStep
 from facepad.codes import Action, Reason
 
-MAX_ACTIONS = 8
 SETTLE_MS = 400
 """The face is watched for this long before the first action, to learn how it looks at rest."""
 REST_MS = 200
@@ -20,72 +23,79 @@ _ACTIONS = np.arange(len(Action))
 _IS_DELIBERATE = np.array([action is not Action.BLINK for action in Action])
 
 
-class Challenge(NamedTuple):
-    """All zeros at the start. Every part is float64, to live in the session's state."""
-
-    settled_ms: Tensor
-    pose_at_rest: Tensor
-    done: Tensor
-    """How many actions are complete."""
-    draw: Tensor
-    """What is left of the seed."""
-    action: Tensor
-    asked_ms: Tensor
-    is_seen: Tensor
-    rested_ms: Tensor
-
-
 class Plan(NamedTuple):
     count: Tensor  # type: ignore[assignment]
     allowed: Tensor
-    """(5,) of 0 and 1."""
+    """0 or 1 for each action. It and the seed are float64."""
     seed: Tensor
     limit_ms: Tensor
 
 
-class Step(NamedTuple):
-    challenge: Challenge
-    has_failed: Tensor
-    prompt: Tensor
-    """A reason code."""
+class ChallengeState(NamedTuple):
+    settled_ms: Tensor
+    pose_at_rest: Tensor
+    done: Tensor
+    """How many actions are complete."""
+    seed: Tensor
+    """What is left of it."""
+    action: Tensor
+    asked_at_ms: Tensor
+    is_seen: Tensor
+    rested_ms: Tensor
 
 
-def step(plan: Plan, old: Challenge, pose: Tensor, is_usable: Tensor, now_ms: Tensor, span_ms: Tensor) -> Step:
-    """One frame, which stands for `span_ms` of good video. A frame that is not usable moves only the clock."""
-    is_asking = (old.settled_ms >= SETTLE_MS) & (old.done < plan.count)
-    settling_ms = where(old.settled_ms < SETTLE_MS, span_ms, 0)
-    settled_ms = old.settled_ms + settling_ms
-    drift = where(is_usable, pose - old.pose_at_rest, 0)
-    pose_at_rest = old.pose_at_rest + drift * (settling_ms / settled_ms.clip(1e-3))
+@dataclass
+class ChallengeStep(SessionStep):
+    """Another face starts again with the same actions, so that leaving the frame is no way to draw easier ones."""
 
-    strengths = gestures.strengths(pose.astype(np.float32), pose_at_rest.astype(np.float32))
-    # People blink without meaning to, so a blink is never a wrong action, and it gives way to any other.
-    deliberate = strengths * _IS_DELIBERATE
-    is_moving, is_blinking = deliberate.max() >= 1, strengths[Action.BLINK.code] >= 1
-    made = where(is_moving, deliberate.argmax(), Action.BLINK.code).astype(np.float64)
-    is_watching = is_asking & is_usable
-    is_right = made.equals(old.action)
-    is_seen = (old.is_seen > 0) | (is_watching & is_right & (is_moving | is_blinking))
-    has_failed = (is_watching & is_moving & ~is_right) | (is_asking & (now_ms - old.asked_ms > plan.limit_ms))
+    detector: Detector
+    plan: Plan
 
-    is_resting = is_seen & (deliberate.max() < AT_REST) & ~(is_blinking & is_right)
-    rested_ms = where(is_resting, old.rested_ms + span_ms, 0)
-    is_complete = is_asking & (rested_ms >= REST_MS)
-    is_first = (old.settled_ms < SETTLE_MS) & (settled_ms >= SETTLE_MS)
+    def initial_state(self) -> ChallengeState:
+        zero, no_action = const(0.0), const(-1, np.int64)
+        at_rest, seed = const(np.zeros(gestures.POSE_SIZE)), const(0, np.float64)
+        return ChallengeState(zero, at_rest, zero, seed, no_action, zero, const(False), zero)
 
-    zero = const(0, np.float64)
-    kept = old._replace(
-        settled_ms=settled_ms, pose_at_rest=pose_at_rest, done=old.done + is_complete.astype(np.float64)
-    )
-    draw, action = _draw(plan, where(is_first, plan.seed, old.draw), where(is_first, -1, old.action))
-    new = select(
-        is_first | is_complete,
-        kept._replace(draw=draw, action=action, asked_ms=now_ms, is_seen=zero, rested_ms=zero),
-        kept._replace(is_seen=is_seen.astype(np.float64), rested_ms=rested_ms),
-    )
-    asked = where(new.is_seen > 0, Reason.LOOK_STRAIGHT.code, new.action.astype(np.int32) + Reason.TURN_LEFT.code)
-    prompt = where((settled_ms >= SETTLE_MS) & (new.done < plan.count), asked, Reason.HOLD_STILL.code)
-    return Step(new, has_failed, prompt)
+    def step(self, state: ChallengeState, seen: Observation) -> tuple[ChallengeState, Finding]:
+        watched = as_tensors(self._watch(state, seen))
+        return branch(self.plan.count > 0, watched, (state, zeros_like(watched[1])))
+
+    def _watch(self, old: ChallengeState, seen: Observation) -> tuple[ChallengeState, Finding]:
+        """A frame that is not usable moves only the clock."""
+        plan, pose = self.plan, gestures.pose(self.detector, seen.frame, seen.face.landmarks)
+        is_usable = seen.is_usable & is_finite(pose)
+        is_asking = (old.settled_ms >= SETTLE_MS) & (old.done < plan.count)
+        settling_ms = where(old.settled_ms < SETTLE_MS, seen.usable_ms, 0)
+        settled_ms = old.settled_ms + settling_ms
+        drift = where(is_usable, pose - old.pose_at_rest, 0)
+        pose_at_rest = old.pose_at_rest + drift * (settling_ms / settled_ms.clip(1e-3))
+
+        strengths = gestures.strengths(pose, pose_at_rest)
+        # People blink without meaning to, so a blink is never a wrong action, and it gives way to any other.
+        deliberate = strengths * _IS_DELIBERATE
+        is_moving, is_blinking = deliberate.max() >= 1, strengths[Action.BLINK.code] >= 1
+        is_right = where(is_moving, deliberate.argmax(), Action.BLINK.code).equals(old.action)
+        is_watching = is_asking & is_usable
+        is_seen = old.is_seen | (is_watching & is_right & (is_moving | is_blinking))
+        is_late = is_asking & (seen.now_ms - old.asked_at_ms > plan.limit_ms)
+
+        is_resting = is_seen & (deliberate.max() < AT_REST) & ~(is_blinking & is_right)
+        rested_ms = where(is_resting, old.rested_ms + seen.usable_ms, 0)
+        is_complete = is_asking & (rested_ms >= REST_MS)
+        is_first = (old.settled_ms < SETTLE_MS) & (settled_ms >= SETTLE_MS)
+
+        done = old.done + is_complete.astype(np.float32)
+        seed, action = _draw(plan, where(is_first, plan.seed, old.seed), old.action)
+        new = select(
+            is_first | is_complete,
+            ChallengeState(settled_ms, pose_at_rest, done, seed, action, seen.now_ms, const(False), const(0.0)),
+            ChallengeState(settled_ms, pose_at_rest, done, old.seed, old.action, old.asked_at_ms, is_seen, rested_ms),
+        )
+        is_prompting = (settled_ms >= SETTLE_MS) & (done < plan.count)
+        advice: dict[str, Tensor] = {Reason.LOOK_STRAIGHT: is_prompting & new.is_seen}
+        advice |= {Reason(action): is_prompting & new.action.equals(action.code) for action in Action}
+        veto: dict[str, Tensor] = {Reason.CHALLENGE_FAILED: (is_watching & is_moving & ~is_right) | is_late}
+        return new, Finding(tasks=plan.count, done=done, advice=advice, veto=veto)
 
 
 def _draw(plan: Plan, seed: Tensor, previous: Tensor) -> tuple[Tensor, Tensor]:
@@ -95,4 +105,4 @@ def _draw(plan: Plan, seed: Tensor, previous: Tensor) -> tuple[Tensor, Tensor]:
     base = choices.sum().clip(1)
     digit = op.mod(seed, base, fmod=1)
     action = (op.cumsum(choices, np.array(0)) <= digit).astype(np.float64).sum()
-    return (seed - digit) / base, action
+    return (seed - digit) / base, action.astype(np.int64)

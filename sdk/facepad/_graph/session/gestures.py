@@ -5,6 +5,7 @@ import numpy as np
 from facepad._graph.ops.sampler import Sampler
 from facepad._graph.ops.tensor import Tensor, concat, cross, op, stack, where
 from facepad._graph.stages.interfaces import Detector
+from facepad.codes import Action
 
 GESTURE_LANDMARKS = (
     *(f"{side}_eye_{part}" for side in ("right", "left") for part in ("outer", "inner", "top", "bottom")),
@@ -53,19 +54,19 @@ def pose(detector: Detector, frame: Sampler, landmarks: Tensor) -> Tensor:
 
 
 def strengths(now: Tensor, at_rest: Tensor) -> Tensor:
-    """(5,), in the order of `Action`: 1 or more when that action is being made, 0 or less at rest."""
+    """By the action's code: 1 or more when that action is being made, 0 or less at rest."""
     sideways, downward, mouth, lids, aspect, darkness = now - at_rest
     # The mesh sees some depth in a tilted or bent photo, but that is foreshortened far more than a head.
     foreshortening = abs(aspect)
     # The mesh barely follows the eyelids, so the irises' vanishing counts too.
     closure = -lids / at_rest[3].clip(0.05) - darkness / at_rest[5].clip(0.2)
     is_head_at_rest = stack([abs(sideways), abs(downward), foreshortening]).max() < _HEAD_AT_REST
-    return stack(
-        [
-            (sideways - foreshortening * 0.5) / _TURN,  # the user's left is the unmirrored picture's right
-            (-sideways - foreshortening * 0.5) / _TURN,
-            (abs(downward) - foreshortening * 0.2) / _NOD,
-            where(is_head_at_rest, closure / _EYES_SHUT, 0),
-            (mouth - foreshortening * 0.3) / _MOUTH_OPEN,
-        ]
-    )
+    by_action = {
+        # The user's left is the unmirrored picture's right.
+        Action.TURN_LEFT: (sideways - foreshortening * 0.5) / _TURN,
+        Action.TURN_RIGHT: (-sideways - foreshortening * 0.5) / _TURN,
+        Action.NOD: (abs(downward) - foreshortening * 0.2) / _NOD,
+        Action.BLINK: where(is_head_at_rest, closure / _EYES_SHUT, 0),
+        Action.OPEN_MOUTH: (mouth - foreshortening * 0.3) / _MOUTH_OPEN,
+    }
+    return stack([by_action[action] for action in Action])

@@ -1,205 +1,175 @@
 """One verdict from many frames. docs/sessions.md gives the rules in words."""
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from facepad._graph.ops.compose import branch, select, zeros_like
+from facepad._graph.ops.compose import branch
 from facepad._graph.ops.inputs import Inputs
 from facepad._graph.ops.sampler import Sampler
-from facepad._graph.ops.tensor import Tensor, const, is_finite, length, minimum, op, stack, where
-from facepad._graph.session import challenges, gestures, looks, settings
-from facepad._graph.session.challenges import Plan
-from facepad._graph.session.state import State, pack, unpack
-from facepad._graph.stages.faces import Face
-from facepad._graph.stages.interfaces import Detector
+from facepad._graph.ops.tensor import Tensor, const, is_finite, where
+from facepad._graph.session import best_frame, clock, second_look, settings, tracking
+from facepad._graph.session.challenges import ChallengeStep
+from facepad._graph.session.decision import decide
+from facepad._graph.session.evidence import ScoreEvidence
+from facepad._graph.session.gestures import sees_gestures
+from facepad._graph.session.state import pack, unpack
+from facepad._graph.session.steps import PluginStep, initial_states, run_steps
+from facepad._graph.stages.findings import Observation
+from facepad._graph.stages.interfaces import SessionStep
+from facepad._graph.stages.loaded import Stages
 from facepad._graph.vision.judge import Judgement
-from facepad._graph.vision.locate import Located, Track
-from facepad._graph.vision.quality import Quality
-from facepad._graph.vision.reasons import first_failure
+from facepad._graph.vision.locate import Located
+from facepad._graph.vision.reasons import NO_REASON, either, first_failure
+from facepad._graph.vision.scoring import ScorePlan, has_second_look
 from facepad.codes import Reason, Setting
 
-DETECT_EVERY_MS, SCORE_EVERY_MS = 300, 90
-LONGEST_SPAN_MS = 350
-"""Evidence is counted in milliseconds, as close frames repeat each other; one frame stands for no more than this."""
-LONGEST_GAP_MS = 1000
-LIVE_EVIDENCE, ATTACK_EVIDENCE = 1000, 1500
+
+class State(NamedTuple):
+    ending: Tensor
+    """The final reason's code, or `NO_REASON`."""
+    clock: clock.Clock
+    previous: tracking.PreviousFrame
+    asks_to_move: Tensor
+    steps: tuple[Any, ...]
+    second_look: second_look.SecondLook
+    best_frame: best_frame.BestFrame
 
 
-class Before(NamedTuple):
+class Resumed(NamedTuple):
+    """A session as a frame arrives."""
+
     state: State
     is_over: Tensor
-    now_ms: Tensor
-    is_in_order: Tensor
-    follows_face: Tensor
-    """The last frame was recent, had this one's size, and showed one face."""
-    track: Track
+    clock: clock.Clock
+    tick: clock.Tick
+    shortcuts: tracking.Shortcuts
+    score_plan: ScorePlan
 
 
 class Outcome(NamedTuple):
     reason: Tensor
+    finish_reason: Tensor
+    """The reason if the frames ran out now."""
     is_final: Tensor
     progress: Tensor
+    is_best_frame: Tensor
     best_timestamp_ms: Tensor
     next_state: Tensor
 
     @classmethod
-    def of_still(cls, judgement: Judgement) -> Self:
-        return cls(judgement.reason, const(True), const(1.0), const(np.nan, np.float64), const([], np.float64))
+    def of_still(cls, reason: Tensor) -> Self:
+        return cls(
+            reason, reason, const(True), const(1.0), const(False), const(np.nan, np.float64), const([], np.float64)
+        )
 
 
-def resume(detector: Detector, inputs: Inputs, frame: Sampler, frame_is_sound: Tensor) -> Before:
-    """The session before this frame."""
-    state, landmarks, is_whole = unpack(inputs.state, inputs.settings)
-    fault = first_failure([(settings.are_valid(detector, inputs), Reason.BAD_SETTINGS), (is_whole, Reason.BAD_STATE)])
-    timestamp, has_started = inputs.timestamp_ms[0], state.has_started > 0
-    now_ms = where(has_started, timestamp - state.start_ms, 0)
-    is_in_order = is_finite(timestamp) & (~has_started | (now_ms > state.last_ms))
-    is_late = is_in_order & (now_ms > settings.timeout_ms(inputs))
-    ending = where(fault > 0, fault, is_late.astype(np.int32) * Reason.TIMED_OUT.code).astype(np.float64)
-    state = state._replace(final_reason=where(state.final_reason > 0, state.final_reason, ending))
+class SessionGraph:
+    """The two halves of a session's work on a frame: `resume` before the face is judged, and `advance` after."""
 
-    same_size = abs(state.frame_size.astype(np.float32) - frame.size).sum().equals(0)
-    is_over = state.final_reason > 0
-    follows_face = (state.has_face > 0) & frame_is_sound & same_size & (now_ms - state.last_ms <= LONGEST_GAP_MS)
-    is_tracked = follows_face & ~is_over & (now_ms - state.detected_ms < DETECT_EVERY_MS) & detector.can_track
-    box, confidence, points = (part.astype(np.float32) for part in (state.box, state.confidence, state.points))
-    face = Face(box, confidence, points, landmarks)
-    # Gestures and matching need this frame's own landmarks.
-    asked = inputs.setting(Setting.CHALLENGE_COUNT) + inputs.setting(Setting.ENROLL)
-    may_keep = is_tracked & (state.was_usable > 0) & asked.equals(0) & length(inputs.templates).equals(0)
-    change = looks.difference(looks.look(frame, face.box), state.look.astype(np.float32))
-    is_steady, is_near = branch(may_keep, (change < looks.STEADY, change < looks.NEAR))
-    keeps_score = is_near & (now_ms - state.scored_ms < SCORE_EVERY_MS)
-    track = Track(face, is_tracked, is_steady, keeps_score, state.score.astype(np.float32))
-    return Before(state, is_over, now_ms, is_in_order, follows_face, track)
+    def __init__(self, stages: Stages, inputs: Inputs, thresholds: Tensor) -> None:
+        self._stages, self._inputs, self._thresholds = stages, inputs, thresholds
 
-
-def advance(
-    detector: Detector,
-    inputs: Inputs,
-    before: Before,
-    frame: Sampler,
-    located: Located,
-    judged: Judgement,
-    thresholds: Tensor,
-) -> Outcome:
-    old, now_ms, face = before.state, before.now_ms, located.face
-    has_face = located.found & (face.confidence >= 0.5) & ~located.has_rival
-    # A poor frame cannot tell who it shows, so the next usable one is compared with the last.
-    is_seen_anew = has_face & judged.is_usable & ~before.track.is_steady
-    look = branch(is_seen_anew, looks.look(frame, face.box), old.look.astype(np.float32))
-    is_same_face = before.follows_face & has_face & _resembles(old, face.box, look, now_ms)
-    elapsed_ms = (now_ms - old.last_ms).clip(0, LONGEST_SPAN_MS)
-    span_ms = where(is_same_face & judged.is_usable & (old.was_usable > 0), elapsed_ms, 0)
-
-    for_live, for_attack = _votes(judged, thresholds)
-    # Evidence of an attack counts across a swap, or swapping pictures at each frame would hide it.
-    attack_evidence = old.attack_evidence + elapsed_ms * for_attack
-    needed = LIVE_EVIDENCE * (1 + inputs.setting(Setting.STRICTNESS)) + attack_evidence
-    kept = is_same_face.astype(np.float64)
-    # Capped, so that a good start cannot pay for a doubtful end.
-    live_evidence = minimum((old.live_evidence * kept + span_ms * for_live).clip(0), needed * 1.5)
-
-    plan = settings.challenge_plan(inputs)
-    step = _challenge(detector, plan, old, is_same_face, frame, located, judged, now_ms, span_ms)
-    looks_live = judged.reason.equals(Reason.LOOKS_LIVE.code)
-    is_accepted = (
-        looks_live & ~before.track.keeps_score & (live_evidence >= needed) & (step.challenge.done >= plan.count)
-    )
-    ending = first_failure(
-        [
-            (attack_evidence < ATTACK_EVIDENCE, Reason.LOOKS_LIKE_ATTACK),
-            (~step.has_failed, Reason.CHALLENGE_FAILED),
-            (~is_accepted, Reason.LOOKS_LIVE),
+    def resume(self, frame: Sampler, frame_is_valid: Tensor) -> Resumed:
+        inputs, detector = self._inputs, self._stages.detector.stage
+        state, landmarks, checksum_ok = unpack(inputs.state, self._initial_state(), inputs.settings)
+        next_clock, tick = clock.step(state.clock, inputs.timestamp_ms[0])
+        faults = [
+            (settings.are_valid(detector, inputs), Reason.BAD_SETTINGS),
+            (checksum_ok, Reason.BAD_STATE),
+            (~(tick.is_in_order & (next_clock.last_ms > settings.timeout_ms(inputs))), Reason.TIMED_OUT),
         ]
-    )
+        state = state._replace(ending=either(state.ending, first_failure(faults)))
+        is_over, look = ~state.ending.equals(NO_REASON), state.second_look
+        can_track = frame_is_valid & ~is_over & detector.can_track
+        # A plugin's step may need each frame's own landmarks too.
+        may_keep = ~settings.needs_own_landmarks(inputs) & ~look.is_due & (not self._stages.steps)
+        shortcuts = tracking.shortcuts(state.previous, landmarks, frame, tick, can_track, may_keep)
+        plan = ScorePlan(const(True), shortcuts.keeps_score, state.previous.score, look.is_due, look.correction)
+        return Resumed(state, is_over, next_clock, tick, shortcuts, plan)
 
-    sharpness, turn = (judged.quality[Quality._fields.index(name)] for name in ("sharpness", "turn"))
-    is_scored = ~before.track.keeps_score | before.track.is_steady
-    merit = where(looks_live & is_scored, sharpness / (1 + 4 * turn), 0).astype(np.float64)
-    is_best = merit > old.best_merit * kept
-    new = State(
-        has_started=const(1.0),
-        start_ms=where(old.has_started > 0, old.start_ms, inputs.timestamp_ms[0]),
-        last_ms=now_ms,
-        final_reason=ending,
-        frame_size=frame.size,
-        has_face=has_face,
-        box=where(has_face, face.box, 0),
-        points=where(has_face, face.points, 0),
-        confidence=where(has_face, face.confidence, 0),
-        look=look,
-        usable_ms=where(judged.is_usable, now_ms, old.usable_ms),
-        detected_ms=where(before.track.skips_detector, old.detected_ms, now_ms),
-        score=where(judged.is_usable, judged.score, 0),
-        scored_ms=where(before.track.keeps_score, old.scored_ms, now_ms),
-        was_usable=judged.is_usable,
-        live_evidence=live_evidence,
-        attack_evidence=attack_evidence,
-        best_merit=where(is_best, merit, old.best_merit * kept),
-        best_timestamp_ms=where(is_best, inputs.timestamp_ms[0], old.best_timestamp_ms),
-        challenge=step.challenge,
-    )
-    # While it goes on, a session says what to do, and never how a frame scored: that would coach an attacker.
-    guidance = where(judged.is_usable, step.prompt, judged.reason)
-    is_waiting = guidance.equals(Reason.HOLD_STILL.code) & judged.reason.equals(Reason.NO_MATCH.code)
-    guidance = where(is_waiting, Reason.NO_MATCH.code, guidance)
-    progress = (minimum(live_evidence / needed, 1) + step.challenge.done) / (1 + plan.count)
+    def advance(self, resumed: Resumed, frame: Sampler, located: Located, judged: Judgement) -> Outcome:
+        old, shortcuts, score = resumed.state, resumed.shortcuts, judged.score
+        previous, is_same_face = tracking.step(
+            old.previous, shortcuts, frame, located, judged, resumed.tick, old.asks_to_move
+        )
+        seen = _observe(resumed, frame, located, judged, is_same_face)
+        step_states, findings = run_steps(self._steps(), old.steps, seen, previous.has_face)
 
-    counted = _outcome(inputs, new, where(has_face & is_finite(face.landmarks), face.landmarks, 0), guidance, progress)
-    ignored = _outcome(inputs, old, before.track.face.landmarks, const(Reason.BAD_TIMESTAMP.code, np.int32), const(0.0))
-    return branch(before.is_in_order & ~before.is_over, counted, ignored)
+        looks_twice = has_second_look(self._stages)
+        confirms = (score.has_second_look, score.has_second_look) if looks_twice else (score.is_fresh, const(True))
+        decision = decide(findings, seen, self._strictness(), *confirms, list(self._stages.guidance()))
+        look = old.second_look
+        if looks_twice:
+            look = second_look.step(look, seen, score.correction, decision.would_decide)
+        is_scored = score.is_fresh | shortcuts.track.is_steady
+        best, is_best = best_frame.step(old.best_frame, seen, judged.quality, is_scored, self._inputs.timestamp_ms[0])
+
+        new = State(decision.ending, resumed.clock, previous, decision.asks_to_move, step_states, look, best)
+        landmarks = where(previous.has_face & is_finite(located.face.landmarks), located.face.landmarks, 0)
+        reason = where(judged.is_usable, decision.prompt, judged.reason)
+        was_going_well = judged.is_usable & ~reason.equals(Reason.NO_MATCH.code)
+        counted = self._outcome(new, landmarks, reason, was_going_well, decision.progress, is_best)
+        out_of_order = const(Reason.BAD_TIMESTAMP.code, np.int32)
+        ignored = self._outcome(
+            old, shortcuts.track.face.landmarks, out_of_order, const(False), const(0.0), const(False)
+        )
+        return branch(resumed.tick.is_in_order & ~resumed.is_over, counted, ignored)
+
+    def _steps(self) -> list[SessionStep]:
+        detector, plan = self._stages.detector.stage, settings.challenge_plan(self._inputs)
+        challenge = [ChallengeStep(detector, plan)] if sees_gestures(detector) else []
+        return [ScoreEvidence(self._thresholds, self._strictness()), *challenge, *map(PluginStep, self._stages.steps)]
+
+    def _strictness(self) -> Tensor:
+        return self._inputs.setting(Setting.STRICTNESS).astype(np.float32)
+
+    def _initial_state(self) -> State:
+        return State(
+            const(NO_REASON, np.int32),
+            clock.Clock.initial(),
+            tracking.PreviousFrame.initial(),
+            const(False),
+            initial_states(self._steps()),
+            second_look.SecondLook.initial(),
+            best_frame.BestFrame.initial(),
+        )
+
+    def _outcome(
+        self, state: State, landmarks: Tensor, reason: Tensor, was_going_well: Tensor, progress: Tensor, is_best: Tensor
+    ) -> Outcome:
+        is_final, settings_input = ~state.ending.equals(NO_REASON), self._inputs.settings
+        # Nothing of the face stays in a state that has ended.
+        wiped = self._initial_state()._replace(ending=state.ending, best_frame=state.best_frame)
+        best = state.best_frame
+        return Outcome(
+            reason=either(state.ending, reason),
+            finish_reason=either(state.ending, where(was_going_well, Reason.ENDED_EARLY.code, reason)),
+            is_final=is_final,
+            progress=where(is_final, 1, progress),
+            is_best_frame=is_best,
+            best_timestamp_ms=where(best.frame_quality > 0, best.timestamp_ms, np.nan),
+            next_state=branch(
+                is_final, pack(wiped, landmarks[:0], settings_input), pack(state, landmarks, settings_input)
+            ),
+        )
 
 
-def _outcome(inputs: Inputs, state: State, landmarks: Tensor, guidance: Tensor, progress: Tensor) -> Outcome:
-    is_final = state.final_reason > 0
-    return Outcome(
-        reason=where(is_final, state.final_reason.astype(np.int32), guidance),
-        is_final=is_final,
-        progress=where(is_final, 1, progress.astype(np.float32)),
-        best_timestamp_ms=where(state.best_merit > 0, state.best_timestamp_ms, np.nan),
-        next_state=pack(state, landmarks, inputs.settings),
-    )
-
-
-def _votes(judged: Judgement, thresholds: Tensor) -> tuple[Tensor, Tensor]:
-    """Evidence for each millisecond: 1 at a threshold, rising to 2 for a score two logits past it."""
-    odds = stack([judged.score, thresholds[0], thresholds[1]]).clip(1e-6, 1 - 1e-6)
-    score, live, attack = op.log(odds / (1 - odds))
-    looks_live = judged.reason.equals(Reason.LOOKS_LIVE.code)
-    for_attack = where(judged.reason.equals(Reason.LOOKS_LIKE_ATTACK.code), 1 + ((attack - score) / 2).clip(0, 1), 0)
-    doubt = where(judged.reason.equals(Reason.NO_MATCH.code), 2.0, 0.5) + 2 * for_attack
-    for_live = where(looks_live, 1 + ((score - live) / 2).clip(0, 1), -doubt)
-    return for_live.astype(np.float64), for_attack.astype(np.float64)
-
-
-def _resembles(old: State, box: Tensor, look: Tensor, now_ms: Tensor) -> Tensor:
-    old_box = old.box.astype(np.float32)
-    is_near = abs(box - old_box).max() < old_box[2] * 0.5
-    limit = looks.could_change_by((now_ms - old.usable_ms).astype(np.float32))
-    limit *= where(old.challenge.settled_ms >= challenges.SETTLE_MS, 2.0, 1.0)  # it has been asked to move
-    return is_near & (looks.difference(look, old.look.astype(np.float32)) <= limit)
-
-
-def _challenge(
-    detector: Detector,
-    plan: Plan,
-    old: State,
-    is_same_face: Tensor,
-    frame: Sampler,
-    located: Located,
-    judged: Judgement,
-    now_ms: Tensor,
-    span_ms: Tensor,
-) -> challenges.Step:
-    idle = challenges.Step(zeros_like(old.challenge), const(False), const(Reason.HOLD_STILL.code, np.int32))
-    if not gestures.sees_gestures(detector):
-        return idle
-    # Another face starts again with the same actions, so that leaving the frame is no way to draw easier ones.
-    so_far = select(is_same_face, old.challenge, zeros_like(old.challenge))
-    pose = gestures.pose(detector, frame, located.face.landmarks).astype(np.float64)
-    is_usable = judged.is_usable & is_finite(pose)
-    return branch(
-        located.found & (plan.count > 0), challenges.step(plan, so_far, pose, is_usable, now_ms, span_ms), idle
+def _observe(
+    resumed: Resumed, frame: Sampler, located: Located, judged: Judgement, is_same_face: Tensor
+) -> Observation:
+    elapsed_ms = resumed.tick.gap_ms.clip(0, clock.LONGEST_SPAN_MS)
+    return Observation(
+        frame=frame,
+        face=located.face,
+        now_ms=resumed.tick.now_ms,
+        elapsed_ms=elapsed_ms,
+        usable_ms=where(is_same_face & judged.is_usable & resumed.state.previous.is_usable, elapsed_ms, 0),
+        is_same_face=is_same_face,
+        is_usable=judged.is_usable,
+        score=judged.score.value,
+        looks_live=judged.reason.equals(Reason.LOOKS_LIVE.code),
+        looks_like_attack=judged.reason.equals(Reason.LOOKS_LIKE_ATTACK.code),
+        is_mismatch=judged.reason.equals(Reason.NO_MATCH.code),
+        has_second_look=judged.score.has_second_look,
     )

@@ -4,24 +4,12 @@ import numpy as np
 
 from facepad._graph.ops.inputs import Inputs
 from facepad._graph.ops.tensor import Tensor, const, length, op, where
-from facepad._graph.session import challenges, gestures
+from facepad._graph.session import gestures
 from facepad._graph.session.challenges import Plan
 from facepad._graph.stages.interfaces import Detector
-from facepad.codes import SETTING_SLOTS, Action, Setting
+from facepad.codes import SETTING_LIMITS, SETTING_SLOTS, Action, Setting
 
 TIMEOUT_MS, ACTION_LIMIT_MS = 10_000, 5_000
-
-_MOST = {
-    Setting.SESSION: 1,
-    Setting.IGNORE_QUALITY: 1,
-    Setting.TIMEOUT_MS: 86_400_000,
-    Setting.STRICTNESS: 100,
-    Setting.CHALLENGE_COUNT: challenges.MAX_ACTIONS,
-    Setting.CHALLENGE_ACTIONS: 2 ** len(Action) - 1,
-    Setting.CHALLENGE_SEED: 2**53,
-    Setting.ACTION_LIMIT_MS: 600_000,
-    Setting.ENROLL: 1,
-}
 
 
 def ask_for_session(inputs: Inputs) -> Tensor:
@@ -33,10 +21,18 @@ def ask_for_session(inputs: Inputs) -> Tensor:
 
 
 def challenge_plan(inputs: Inputs) -> Plan:
-    mask = _setting(inputs, Setting.CHALLENGE_ACTIONS, _MOST[Setting.CHALLENGE_ACTIONS])
+    mask = _setting(inputs, Setting.CHALLENGE_ACTIONS, SETTING_LIMITS[Setting.CHALLENGE_ACTIONS])
     allowed = op.mod(op.floor(mask / 2.0 ** np.arange(len(Action))), const(2, np.float64), fmod=1)
     count, seed = inputs.setting(Setting.CHALLENGE_COUNT), inputs.setting(Setting.CHALLENGE_SEED)
-    return Plan(count, allowed, seed, _setting(inputs, Setting.ACTION_LIMIT_MS, ACTION_LIMIT_MS))
+    limit_ms = _setting(inputs, Setting.ACTION_LIMIT_MS, ACTION_LIMIT_MS)
+    return Plan(count.astype(np.float32), allowed, seed, limit_ms.astype(np.float32))
+
+
+def needs_own_landmarks(inputs: Inputs) -> Tensor:
+    """Gestures and matching cannot use the last frame's."""
+    return (inputs.setting(Setting.CHALLENGE_COUNT) + inputs.setting(Setting.ENROLL) > 0) | (
+        length(inputs.templates) > 0
+    )
 
 
 def timeout_ms(inputs: Inputs) -> Tensor:
@@ -52,7 +48,7 @@ def _setting(inputs: Inputs, setting: Setting, default: Tensor | int) -> Tensor:
 def are_valid(detector: Detector, inputs: Inputs) -> Tensor:
     least, most = np.zeros((2, SETTING_SLOTS))
     least[Setting.SESSION.code] = 1
-    most[: len(Setting)] = [_MOST[setting] for setting in Setting]
+    most[: len(Setting)] = [SETTING_LIMITS[setting] for setting in Setting]
     most[Setting.CHALLENGE_COUNT.code] *= gestures.sees_gestures(detector)
     in_range = ((inputs.settings >= least) & (inputs.settings <= most)).all()
     return in_range & (

@@ -1,6 +1,7 @@
 """The ways to download a weights file. Each raises OSError when it cannot."""
 
 import functools
+import os
 import subprocess
 import sys
 import tempfile
@@ -20,6 +21,23 @@ def from_url(url: str) -> Callable[[], bytes]:
             except OSError as error:
                 raise OSError(type(error).__name__) from error  # the message of requests runs to several lines
             return target.read_bytes()
+
+    return download
+
+
+def from_hugging_face(repository: str, revision: str, file_name: str) -> Callable[[], bytes]:
+    """A file of a model on the Hugging Face Hub. Its client downloads it, so the user's settings for that apply."""
+
+    def download() -> bytes:
+        os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read as the client is imported
+        from huggingface_hub import hf_hub_download
+
+        print(f"Downloading {repository} from Hugging Face (once only)...", file=sys.stderr)
+        with tempfile.TemporaryDirectory() as folder:  # facepad keeps the file, so the client's cache need not
+            try:
+                return Path(hf_hub_download(repository, file_name, revision=revision, cache_dir=folder)).read_bytes()
+            except Exception as error:  # the errors of the client and its transports have no common base
+                raise OSError(type(error).__name__) from error
 
     return download
 

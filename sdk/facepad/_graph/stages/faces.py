@@ -1,8 +1,8 @@
 """Faces inside the graph. Coordinates are pixels of the upright frame."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from facepad._graph.ops.tensor import Tensor
+from facepad._graph.ops.tensor import Tensor, concat
 
 POINT_NAMES = ("right_eye", "left_eye", "nose", "mouth_right", "mouth_left")
 """Left and right are the person's own, so the right eye is on the picture's left."""
@@ -34,3 +34,11 @@ class Face(NamedTuple):
         """(2,): the unit vector from the right eye to the left, which is (1, 0) when they are level."""
         across = self.points[1] - self.points[0] + [1e-3, 0]
         return across / across.norm()
+
+    def moved(self, offset: Tensor) -> Self:
+        """The same face, `offset` (x, y) further on."""
+        return self._replace(
+            box=self.box + concat([offset, [0, 0]]),
+            points=self.points + offset,
+            landmarks=self.landmarks + concat([offset, [0]]),
+        )

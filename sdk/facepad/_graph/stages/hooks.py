@@ -28,7 +28,7 @@ RegisterCommand = Callable[[str, Callable[..., None]], None]
 
 @hookspec
 def facepad_stages(register: RegisterStage) -> None:
-    """Register detectors, features, classifiers and matchers."""
+    """Register stages of any kind."""
 
 
 @hookspec

@@ -1,8 +1,8 @@
-"""The four kinds of stage. A stage is a dataclass: its fields are its options, and its methods build graph pieces."""
+"""The kinds of stage. A stage is a dataclass: its fields are its options, and its methods build graph pieces."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple, Protocol
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,19 +10,12 @@ from numpy.typing import NDArray
 from facepad._graph.ops.sampler import Sampler
 from facepad._graph.ops.tensor import Tensor
 from facepad._graph.stages.faces import Detections, Face
+from facepad._graph.stages.findings import Finding, Observation
+from facepad._graph.stages.recipe import Thresholds
 from facepad._graph.stages.weights import Weights
 
 Floats = NDArray[np.float32]
 Booleans = NDArray[np.bool_]
-
-
-class Thresholds(NamedTuple):
-    """A score above `live` is live, one below `attack` is an attack, and the rest are undecided."""
-
-    live: float
-    attack: float
-    method: str
-    """How they were set, in a sentence."""
 
 
 class Scan(Protocol):
@@ -37,6 +30,8 @@ class Scan(Protocol):
 
 
 class Stage:
+    """What every kind of stage may have."""
+
     kind: ClassVar[str]
     weights: ClassVar[Sequence[Weights]] = ()
     """The pretrained files that it uses, for the manifest and `facepad weights`."""
@@ -44,9 +39,13 @@ class Stage:
     """The `landmark_scheme` that the detector must have."""
     example_options: ClassVar[Mapping[str, Any]] = {}
     """What `facepad plugins check` uses when it is given no options, for a stage that needs some."""
+    reasons: ClassVar[Mapping[str, str]] = {}
+    """For a gate or a session step: the reasons that it adds, such as `too_shaky`, each with its text for the user."""
 
 
 class Detector(Stage, ABC):
+    """Finds faces."""
+
     kind = "detector"
     landmark_scheme: ClassVar[str | None] = None
     """The name of the dense landmarks that `refine` gives, such as "mediapipe-468"."""
@@ -54,7 +53,8 @@ class Detector(Stage, ABC):
     """Where the landmarks of `facepad.plugin.GESTURE_LANDMARKS` are among them. Challenges need these."""
 
     @abstractmethod
-    def detect(self, frame: Sampler) -> Detections: ...
+    def detect(self, frame: Sampler) -> Detections:
+        """Every face in the frame."""
 
     def refine(self, frame: Sampler, rough: Face) -> Face:
         """A closer look at one face: from a detection, from given points, or from the last frame of a video.
@@ -69,9 +69,13 @@ class Detector(Stage, ABC):
 
 
 class Feature(Stage, ABC):
+    """Turns the pixels of a face into a vector."""
+
     kind = "feature"
     thresholds: ClassVar[Thresholds | None] = None
     """Set by a feature that has its `own_score`, and so needs no training."""
+    second_look: ClassVar[bool] = False
+    """Set by a costly feature. Beside a cheap one with its own score, a session runs it only to confirm a verdict."""
 
     @abstractmethod
     def crop(self, frame: Sampler, face: Face) -> Tensor:
@@ -112,6 +116,8 @@ class NumpyFeature(Feature):
 
 
 class Classifier(Stage, ABC):
+    """Turns the features' joined vectors into a score."""
+
     kind = "classifier"
 
     @abstractmethod
@@ -128,7 +134,7 @@ class Classifier(Stage, ABC):
 
 
 class Matcher(Stage, ABC):
-    """It needs `template_bytes`, `threshold`, `describe`, `enroll` and `compare`. The rest is optional."""
+    """Tells whose face it is. It needs `template_bytes`, `threshold`, `describe`, `enroll` and `compare`."""
 
     kind = "matcher"
     template_bytes: ClassVar[int]
@@ -160,4 +166,32 @@ class Matcher(Stage, ABC):
         return {}
 
 
-KINDS: Mapping[str, type[Stage]] = {base.kind: base for base in (Detector, Feature, Classifier, Matcher)}
+class QualityGate(Stage, ABC):
+    """Refuses a frame that is not fit to be judged, with a reason that tells the user what to change."""
+
+    kind = "gate"
+
+    @abstractmethod
+    def check(self, frame: Sampler, face: Face) -> Mapping[str, Tensor]:
+        """By reason, a boolean () that is true when the frame passes. A comparison with NaN then fails."""
+
+
+class SessionStep(Stage, ABC):
+    """Follows a face from frame to frame, and adds evidence, gives advice or vetoes. Stills do not run it."""
+
+    kind = "step"
+    outlasts_face: ClassVar[bool] = False
+    """By default the state starts again when the face is lost or changes, so that one face cannot earn for another."""
+
+    @abstractmethod
+    def initial_state(self) -> Any:
+        """What it remembers: a dict or named tuple of numbers and arrays, whose shapes and types never change."""
+
+    @abstractmethod
+    def step(self, state: Any, observation: Observation) -> tuple[Any, Finding]:
+        """The next state and the finding, on a frame that shows one face. `state` holds tensors."""
+
+
+KINDS: Mapping[str, type[Stage]] = {
+    base.kind: base for base in (Detector, Feature, Classifier, Matcher, QualityGate, SessionStep)
+}

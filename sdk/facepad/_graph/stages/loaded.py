@@ -2,7 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+import re
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
@@ -11,11 +13,12 @@ import numpy as np
 
 from facepad._graph.ops.compose import Tree, isolated
 from facepad._graph.ops.sampler import Sampler
-from facepad._graph.ops.tensor import Tensor, concat
+from facepad._graph.ops.tensor import Tensor, concat, logit, op, stack, where
 from facepad._graph.stages.faces import Face
-from facepad._graph.stages.interfaces import Classifier, Detector, Feature, Matcher, Stage, Thresholds
-from facepad._graph.stages.recipe import Choice, Recipe
+from facepad._graph.stages.interfaces import Classifier, Detector, Feature, Matcher, QualityGate, SessionStep, Stage
+from facepad._graph.stages.recipe import Choice, Recipe, Thresholds
 from facepad._graph.stages.registry import Registry, option_defaults
+from facepad.codes import GUIDANCE, Reason
 from facepad.errors import FacepadError, PluginError
 
 Kind = TypeVar("Kind", bound=Stage)
@@ -44,12 +47,24 @@ class Named(Generic[Kind]):
     def build(self, method: Callable[..., Tree], *inputs: Any) -> Tree:
         """The graph piece that one of the stage's methods makes."""
         try:
-            return isolated(f"{self.stage.kind} {self.name}", method, *inputs)
+            piece = isolated(f"{self.stage.kind} {self.name}", method, *inputs)
         except FacepadError:
             raise
         except Exception as error:
             cause = str(error).partition("\n")[0].rstrip(".") or type(error).__name__
             raise PluginError(f"The {self} cannot be built: {cause}.") from error
+        if kept := [name for name, value in vars(self.stage).items() if _holds_tensor(value)]:
+            raise PluginError(
+                f"The {self} stores a tensor in self.{kept[0]}, but a stage's methods run once, as the model is built, "
+                "so nothing on self reaches the next frame; to remember frames, write a SessionStep."
+            )
+        return piece
+
+    def require_declared(self, reasons: Iterable[str]) -> None:
+        """A stage may give its own reasons, and the built-in ones that give no verdict."""
+        allowed = {*self.stage.reasons, *Reason} - {Reason.LOOKS_LIVE, Reason.LOOKS_LIKE_ATTACK, Reason.UNCERTAIN}
+        if unknown := [reason for reason in reasons if reason not in allowed]:
+            raise PluginError(f"The {self} may not give the reason {unknown[0]!r}; list its own in `reasons`.")
 
     def expect(self, what: str, tensor: Tensor, shape: tuple[int | str, ...], dtype: Any = np.float32) -> Tensor:
         """In `shape`, "N" allows any size, and any other name any size that is fixed."""
@@ -83,18 +98,27 @@ class Stages:
     features: tuple[Named[Feature], ...]
     classifier: Named[Classifier] | None = None
     matcher: Named[Matcher] | None = None
+    gates: tuple[Named[QualityGate], ...] = ()
+    steps: tuple[Named[SessionStep], ...] = ()
+    fused_thresholds: Thresholds | None = None
 
     @classmethod
     def create(cls, recipe: Recipe, registry: Registry) -> Self:
+        def each(kind: str, choices: Sequence[Choice]) -> tuple[Named[Any], ...]:
+            return tuple(Named.create(kind, choice, registry) for choice in choices)
+
         detector: Named[Any] = Named.create("detector", recipe.detector, registry)
         matcher: Named[Any] | None = Named.create("matcher", recipe.matcher, registry) if recipe.matcher else None
         if recipe.matcher and recipe.matcher.optional and matcher and not matcher.works_with(detector):
             matcher = None
         return cls(
             detector,
-            tuple(Named.create("feature", choice, registry) for choice in recipe.features),
+            each("feature", recipe.features),
             Named.create("classifier", recipe.classifier, registry) if recipe.classifier else None,
             matcher,
+            each("gate", recipe.gates),
+            each("step", recipe.steps),
+            recipe.thresholds,
         )
 
     def __post_init__(self) -> None:
@@ -107,31 +131,71 @@ class Stages:
                 )
 
     def all(self) -> list[Named[Any]]:
-        return [named for named in (self.detector, *self.features, self.classifier, self.matcher) if named]
+        stages = self.detector, *self.gates, *self.features, self.classifier, *self.steps, self.matcher
+        return [named for named in stages if named]
+
+    def guidance(self) -> dict[str, str]:
+        """Every reason that the model can give, in the order of their codes, with its text for the user."""
+        texts = {reason.value: GUIDANCE[reason] for reason in Reason}
+        for named in self.all():
+            for reason, text in named.stage.reasons.items():
+                if not re.fullmatch("[a-z][a-z0-9_]*", reason) or not (text.strip() and text.isprintable()):
+                    raise PluginError(
+                        f"The {named} has the reason {reason!r}; name a reason in lower-case letters, digits and "
+                        "underscores, and give it one line of text for the user."
+                    )
+                texts.setdefault(reason, text)
+        return texts
 
     def own_thresholds(self) -> Thresholds:
         """The thresholds of a model that needs no training."""
-        if self.classifier is None and len(self.features) == 1 and (own := self.features[0].stage.thresholds):
-            return own
-        untrained = self.classifier or " with the ".join(map(str, self.features))
-        raise PluginError(f"The {untrained} needs training: use `facepad train DATA -o FILE` instead.")
+        own = [named.stage.thresholds for named in self.features if named.stage.thresholds]
+        if self.classifier or len(own) < len(self.features):
+            untrained = self.classifier or next(named for named in self.features if not named.stage.thresholds)
+            raise PluginError(f"The {untrained} needs training: use `facepad train DATA -o FILE` instead.")
+        if len(own) == 1:
+            return own[0]
+        limits = np.clip([thresholds[:2] for thresholds in own], 1e-4, 1 - 1e-4)
+        live, attack = 1 / (1 + np.exp(np.log(1 / limits - 1).mean(0)))
+        method = "The features' own thresholds, fused as their scores are; not calibrated."
+        return self.fused_thresholds or Thresholds(float(live), float(attack), method)
 
-    def vector(self, frame: Sampler, face: Face) -> Tensor:
-        """Every feature, joined: (D,)."""
-        return concat([describe(named, named.build(named.stage.crop, frame, face)) for named in self.features])
-
-    def score(self, vector: Tensor) -> Tensor:
+    def score(self, *vectors: Tensor) -> Tensor:
+        """From each feature's vector."""
         if self.classifier:
-            return self.classifier.expect("a score", self.classifier.build(self.classifier.stage.score, vector), ())
-        feature = self.features[0]
-        return feature.expect("a score", feature.build(feature.stage.own_score, vector), ())
+            score = self.classifier.build(self.classifier.stage.score, concat(vectors))
+            return self.classifier.expect("a score", score, ())
+        return own_score(self.features, vectors)
+
+
+def vector_of(feature: Named[Feature], frame: Sampler, face: Face) -> Tensor:
+    return describe(feature, feature.build(feature.stage.crop, frame, face))
 
 
 def describe(feature: Named[Feature], crop: Tensor) -> Tensor:
     return feature.expect("a vector", feature.build(feature.stage.describe, crop), ("D",))
 
 
+def own_score(features: Sequence[Named[Feature]], vectors: Sequence[Tensor]) -> Tensor:
+    """The features' own scores, fused."""
+    scores = [
+        named.expect("a score", named.build(named.stage.own_score, vector), ())
+        for named, vector in zip(features, vectors, strict=True)
+    ]
+    return fuse(stack(scores)) if len(scores) > 1 else scores[0]
+
+
+def fuse(scores: Tensor) -> Tensor:
+    """(N,) -> (): the mean of their logits, as a score. NaN if one is not a score."""
+    return where(((scores >= 0) & (scores <= 1)).all(), op.sigmoid(logit(scores).mean()), np.nan)
+
+
 def identity(*stages: Named[Any]) -> str:
     """A short hash of the stages' names, options and weights."""
     records = [{key: named.record()[key] for key in ("name", "options", "weights")} for named in stages]
     return hashlib.sha256(json.dumps(records, sort_keys=True, default=str).encode()).hexdigest()[:16]
+
+
+def _holds_tensor(value: object) -> bool:
+    parts = value.values() if isinstance(value, Mapping) else value if isinstance(value, list | tuple | deque) else ()
+    return isinstance(value, Tensor) or any(map(_holds_tensor, parts))

@@ -5,14 +5,25 @@ import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from facepad.errors import InputError
 from facepad.files import PathLike
 
 
+class Thresholds(NamedTuple):
+    """A score above `live` is live, one below `attack` is an attack, and the rest are undecided."""
+
+    live: float
+    attack: float
+    method: str
+    """How they were set, in a sentence."""
+
+
 @dataclass(frozen=True)
 class Choice:
+    """A stage's registered name, and its options."""
+
     name: str
     options: Mapping[str, Any] = field(default_factory=dict)
     optional: bool = False
@@ -36,15 +47,22 @@ class Choice:
 
 
 Written = Choice | str | Mapping[str, Any]
+_LISTS = {"feature": "features", "gate": "gates", "step": "steps"}
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """The stages of a model."""
+
     detector: Choice
     features: tuple[Choice, ...]
     classifier: Choice | None = None
-    """None when the one feature gives its own score."""
+    """None when each feature gives its own score. Several are then fused."""
     matcher: Choice | None = None
+    gates: tuple[Choice, ...] = ()
+    steps: tuple[Choice, ...] = ()
+    thresholds: Thresholds | None = None
+    """For the fused score of these very features."""
 
     def changed(
         self,
@@ -52,9 +70,14 @@ class Recipe:
         features: Sequence[Written] | None = None,
         classifier: Written | None = None,
         matcher: Written | None = None,
+        gates: Sequence[Written] | None = None,
+        steps: Sequence[Written] | None = None,
     ) -> Self:
         """A copy with the stages that are given. The name "none" removes the classifier or the matcher."""
-        changes: dict[str, Any] = {"features": tuple(map(Choice.parse, features))} if features else {}
+        lists = {"features": features, "gates": gates, "steps": steps}
+        changes: dict[str, Any] = {kind: tuple(map(Choice.parse, specs)) for kind, specs in lists.items() if specs}
+        if changes.get("features", self.features) != self.features:
+            changes["thresholds"] = None
         for kind, written in {"detector": detector, "classifier": classifier, "matcher": matcher}.items():
             if written is not None:
                 choice = Choice.parse(written)
@@ -67,8 +90,8 @@ class Recipe:
             table = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
         except (OSError, ValueError) as error:
             raise InputError(f"Cannot read the recipe {path}, which must be TOML in UTF-8: {error}.") from error
-        stages = {"features" if _plain(key) == "feature" else _plain(key): value for key, value in table.items()}
-        known = [part.name for part in dataclasses.fields(self)]
+        stages = {_LISTS.get(_plain(key), _plain(key)): value for key, value in table.items()}
+        known = [part.name for part in dataclasses.fields(self) if part.name != "thresholds"]
         if unknown := sorted(stages.keys() - known):
             raise InputError(f"The recipe {path} has the key {unknown[0]!r}; the keys are {', '.join(known)}.")
         if len(stages) < len(table):
@@ -77,8 +100,8 @@ class Recipe:
             raise InputError(f"The recipe {path} lists no feature; name at least one.")
         if not stages:
             raise InputError(f"The recipe {path} names no stage; the keys are {', '.join(known)}.")
-        if not isinstance(stages.get("features", []), list):
-            stages["features"] = [stages["features"]]
+        for kind in stages.keys() & _LISTS.values():
+            stages[kind] = stages[kind] if isinstance(stages[kind], list) else [stages[kind]]
         return self.changed(**stages)
 
 

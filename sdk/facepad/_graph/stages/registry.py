@@ -35,6 +35,8 @@ class Entry:
 
 
 class Registry:
+    """The installed plugins, and the stages that were added in code."""
+
     def __init__(self) -> None:
         listed = os.environ.get(ALLOW_LIST)
         allowed = None if listed is None else {"facepad", *map(_normal, listed.replace(",", " ").split())}
@@ -136,7 +138,7 @@ def _registered_by(point: EntryPoint) -> list[Entry]:
 
 def _stage_entry(name: str, stage: type["Stage"], api_version: int, origin: tuple[str, str]) -> Entry:
     if not isinstance(stage, type) or not hasattr(stage, "kind"):
-        raise PluginError(f"{stage!r} must be a subclass of Detector, Feature, Classifier or Matcher")
+        raise PluginError(f"{stage!r} must be a subclass of a kind of stage, such as Detector or Feature")
     problem = f"it is written for plugin API {api_version}, and this facepad has {hooks.API_VERSION}; upgrade the older"
     return Entry(stage.kind, name.lower(), *origin, stage, None if api_version == hooks.API_VERSION else problem)
 

@@ -19,6 +19,8 @@ class Weights:
     licence: str
     source: Callable[[], bytes] | Path
     """What downloads the file, or its place inside the plugin's own package."""
+    alternative: str = ""
+    """A sentence for the user who cannot download it, on what works without it."""
 
     def path(self) -> Path:
         """Where the file is, or will be once it has been fetched."""
@@ -39,7 +41,8 @@ class Weights:
         except OSError as error:
             raise WeightsError(
                 f"Cannot download {self.file_name} from {self.origin} ({error}); check the network, or run "
-                f"`facepad weights fetch --dir DIR` on a connected machine and set {OFFLINE_FOLDER} to a copy of DIR."
+                f"`facepad weights fetch --dir DIR` on a connected machine and set {OFFLINE_FOLDER} to a copy of DIR. "
+                f"{self.alternative}".rstrip()
             ) from error
         write_atomically(path, self._checked(downloaded, "the download was damaged or altered, so try again"))
         return downloaded

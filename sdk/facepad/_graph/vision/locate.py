@@ -11,7 +11,7 @@ from facepad._graph.stages.faces import Face
 from facepad._graph.stages.interfaces import Detector
 from facepad._graph.stages.loaded import Named
 
-RIVAL_WIDTH = 0.5
+SECOND_FACE_WIDTH = 0.5
 """A second face at least this share of the largest one's width leaves it unclear who is being checked."""
 SURE = 0.8
 """A detection under this confidence may be a hand or a pattern, so it is judged only when there is no surer one."""
@@ -22,13 +22,13 @@ _TYPICAL_CENTER, _TYPICAL_SIDE = np.array([[0, 0.52]]), 2.6
 _NO_LANDMARKS = np.zeros((0, 3), np.float32)
 
 
-class Lead(NamedTuple):
+class Candidate(NamedTuple):
     """Where a face is thought to be, before the detector's closer look."""
 
     box: Tensor
     points: Tensor
     confidence: Tensor
-    has_rival: Tensor
+    has_second_face: Tensor
 
 
 class Track(NamedTuple):
@@ -39,34 +39,31 @@ class Track(NamedTuple):
     skips_detector: Tensor
     is_steady: Tensor
     """It has not moved, so the closer look is skipped too."""
-    keeps_score: Tensor
-    """It has not moved far, and was scored a moment ago."""
-    score: Tensor
 
 
 class Located(NamedTuple):
     found: Tensor
     face: Face
-    has_rival: Tensor
+    has_second_face: Tensor
 
 
 def locate(
-    detector: Named[Detector], frame: Sampler, frame_is_sound: Tensor, given_points: Tensor, track: Track | None = None
+    detector: Named[Detector], frame: Sampler, frame_is_valid: Tensor, given_points: Tensor, track: Track | None = None
 ) -> Located:
     """The networks' branches stand side by side: each level of nesting doubles the time that they take to load."""
     count = length(given_points)
     is_given = count > 0
-    needs_detector, last = frame_is_sound & ~is_given, None
+    needs_detector, last = frame_is_valid & ~is_given, None
     if track:
         needs_detector &= ~track.skips_detector
-        last = Lead(track.face.box, track.face.points, track.face.confidence, const(False))
-    lead = branch(needs_detector, _detect(detector, frame), last)
-    lead = branch(is_given, _from_points(given_points, count), lead)
-    rough = Face(lead.box, lead.confidence, lead.points, const(_NO_LANDMARKS))
+        last = Candidate(track.face.box, track.face.points, track.face.confidence, const(False))
+    candidate = branch(needs_detector, _detect(detector, frame), last)
+    candidate = branch(is_given, _from_points(given_points, count), candidate)
+    rough = Face(candidate.box, candidate.confidence, candidate.points, const(_NO_LANDMARKS))
     # These get a score even if the closer look fails, as it does on a profile; they then get no verdict.
-    is_certain = is_given | (needs_detector & (lead.confidence >= SURE))
-    refined = _refine(detector, frame, rough, is_given, is_certain, lead.has_rival)
-    needs_refining = frame_is_sound & (lead.confidence >= 0.5)
+    is_certain = is_given | (needs_detector & (candidate.confidence >= SURE))
+    refined = _refine(detector, frame, rough, is_given, is_certain, candidate.has_second_face)
+    needs_refining = frame_is_valid & (candidate.confidence >= 0.5)
     if track is None:
         return branch(needs_refining, refined)
     kept = track.face._replace(landmarks=_with_rows(track.face.landmarks, refined.face.landmarks.shape[0]))
@@ -80,7 +77,7 @@ def _with_rows(table: Tensor, rows: int) -> Tensor:
     return concat([table, np.zeros(shape)])[:rows].reshape(*shape) if rows else const(np.zeros(shape))
 
 
-def _detect(detector: Named[Detector], frame: Sampler) -> Lead:
+def _detect(detector: Named[Detector], frame: Sampler) -> Candidate:
     boxes, confidences, points = detector.build(detector.stage.detect, frame)
     # An empty row ensures that there is a largest face.
     boxes = concat([detector.expect("boxes", boxes, ("N", 4)), np.zeros((1, 4))])
@@ -89,11 +86,11 @@ def _detect(detector: Named[Detector], frame: Sampler) -> Lead:
     widths = where((confidences >= 0.5) & (boxes[:, 2] > 0), boxes[:, 2], 0)
     sure_widths = where(confidences >= SURE, widths, 0)
     chosen = where(sure_widths.max() > 0, sure_widths, widths).argmax()
-    has_rival = (widths >= widths[chosen] * RIVAL_WIDTH).astype(np.float32).sum() > 1
-    return Lead(boxes[chosen], points[chosen], where(widths[chosen] > 0, confidences[chosen], 0), has_rival)
+    has_second_face = (widths >= widths[chosen] * SECOND_FACE_WIDTH).astype(np.float32).sum() > 1
+    return Candidate(boxes[chosen], points[chosen], where(widths[chosen] > 0, confidences[chosen], 0), has_second_face)
 
 
-def _from_points(given: Tensor, count: Tensor) -> Lead:
+def _from_points(given: Tensor, count: Tensor) -> Candidate:
     padded = _with_rows(given, 5)
     middle, across = padded[:2].mean(0), padded[1] - padded[0]
     axes = across[[[0, 1], [1, 0]]] * [[1, 1], [-1, 1]]
@@ -101,11 +98,16 @@ def _from_points(given: Tensor, count: Tensor) -> Lead:
     size = across.norm() * [_TYPICAL_SIDE, _TYPICAL_SIDE]
     box = concat([(_TYPICAL_CENTER @ axes)[0] + middle - size * 0.5, size])
     is_usable = (count.equals(2) | count.equals(5)) & is_finite(padded) & (size[0] >= 1)
-    return Lead(box, points, is_usable.astype(np.float32), const(False))
+    return Candidate(box, points, is_usable.astype(np.float32), const(False))
 
 
 def _refine(
-    detector: Named[Detector], frame: Sampler, rough: Face, is_given: Tensor, is_certain: Tensor, has_rival: Tensor
+    detector: Named[Detector],
+    frame: Sampler,
+    rough: Face,
+    is_given: Tensor,
+    is_certain: Tensor,
+    has_second_face: Tensor,
 ) -> Located:
     face = rough
     if detector.stage.can_track:
@@ -115,5 +117,5 @@ def _refine(
     is_face = (face.confidence >= 0.5) & is_finite(concat([face.box, face.points.reshape(-1)]))
     points = where(is_face & ~is_given, face.points, rough.points)
     return Located(
-        is_face | is_certain, face._replace(box=where(is_face, face.box, rough.box), points=points), has_rival
+        is_face | is_certain, face._replace(box=where(is_face, face.box, rough.box), points=points), has_second_face
     )

@@ -19,8 +19,8 @@ from facepad._runtime.engine import Engine
 def face_probe(detector: Named[Detector], compute: Callable[[Sampler, Face], Mapping[str, Tensor]]) -> bytes:
     """A model with a model file's inputs. Its outputs are `face_found` and what `compute` gives (zeros for no face)."""
     inputs = Inputs.declare()
-    frame, is_sound = inputs.open_frame()
-    located = locate(detector, frame, is_sound, inputs.given_points)
+    frame, is_valid = inputs.open_frame()
+    located = locate(detector, frame, is_valid, inputs.given_points)
     computed = compute(frame, located.face)
     outputs = dict(zip(computed, branch(located.found, tuple(computed.values())), strict=True))
     return to_model(inputs._asdict(), {"face_found": located.found} | outputs).SerializeToString()

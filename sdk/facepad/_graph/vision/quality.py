@@ -1,5 +1,7 @@
 """Capture quality: whether a frame is good enough to count as evidence, and if not, what to tell the user."""
 
+import math
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -7,10 +9,14 @@ import numpy as np
 from facepad._graph.ops.sampler import Region, Sampler
 from facepad._graph.ops.tensor import Tensor, concat, cross, maximum, minimum, op, stack, where
 from facepad._graph.stages.faces import Face
+from facepad._graph.stages.interfaces import QualityGate
+from facepad._graph.stages.loaded import Named, Stages
 from facepad._graph.vision.reasons import first_false
 from facepad.codes import Reason
+from facepad.errors import PluginError
 
 SIDE = 48
+MOST_ROLL_DEGREES = 50
 _LUMA = np.array([[0.299, 0.587, 0.114]])
 _LAPLACIAN = np.array([[0, 1, 0], [1, -4, 1], [0, 1, 0]])
 
@@ -82,11 +88,28 @@ def measure(frame: Sampler, face: Face) -> Tensor:
     return stack(quality)
 
 
-def advice(quality: Tensor, has_rival: Tensor) -> Tensor:
-    """The first thing to put right as a reason code, or 0. NaN passes no test."""
-    lowest, highest, reasons = zip(*(LIMITS[name] for name in Quality._fields), strict=True)
-    passed = concat([~has_rival[None], (quality >= lowest) & (quality <= highest)])
-    return first_false(passed, [Reason.SEVERAL_FACES, *reasons], Reason.UNCERTAIN)
+def advice(stages: Stages, frame: Sampler, face: Face, quality: Tensor, has_second_face: Tensor) -> Tensor:
+    """The code of the first thing to put right, or `NO_REASON`. NaN passes no test. Plugins' gates come last."""
+    lowest, highest, limit_reasons = zip(*(LIMITS[name] for name in Quality._fields), strict=True)
+    passed = [~has_second_face[None], is_upright(face)[None], (quality >= lowest) & (quality <= highest)]
+    reasons = [Reason.SEVERAL_FACES, Reason.SIDEWAYS, *limit_reasons]
+    for gate in stages.gates:
+        tests = check_gate(gate, frame, face)
+        passed += [test[None] for test in tests.values()]
+        reasons += tests
+    return first_false(concat(passed), reasons, known=list(stages.guidance()))
+
+
+def check_gate(gate: Named[QualityGate], frame: Sampler, face: Face) -> dict[str, Tensor]:
+    tests = gate.build(gate.stage.check, frame, face)
+    if not isinstance(tests, Mapping):
+        raise PluginError(f"The {gate} must give a dict, from each reason to whether the frame passes.")
+    gate.require_declared(tests)
+    return {reason: gate.expect(f"its test for {reason!r}", test, (), np.bool_) for reason, test in tests.items()}
+
+
+def is_upright(face: Face) -> Tensor:
+    return face.direction[0] >= math.cos(math.radians(MOST_ROLL_DEGREES))
 
 
 def _clipped_share(rgb: Tensor) -> Tensor:

@@ -1,23 +1,37 @@
-"""Reason codes inside the graph."""
+"""Reason codes inside the graph. The built-in reasons have the same codes in every model, and plugins' follow them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from facepad._graph.ops.tensor import Tensor, concat, const, op, stack
+from facepad._graph.ops.tensor import Operand, Tensor, concat, const, op, stack, where
 from facepad.codes import Reason, Verdict
 
-
-def first_failure(tests: Sequence[tuple[Tensor, Reason]], otherwise: Reason = Reason.UNCERTAIN) -> Tensor:
-    """The reason code of the first test that does not hold, as int32. By default, 0 when all hold."""
-    return first_false(stack([test for test, _ in tests]), [reason for _, reason in tests], otherwise)
+NO_REASON = -1
 
 
-def first_false(passed: Tensor, reasons: Sequence[Reason], otherwise: Reason) -> Tensor:
+def first_failure(
+    tests: Iterable[tuple[Tensor, str]], otherwise: Operand = NO_REASON, known: Sequence[str] = tuple(Reason)
+) -> Tensor:
+    """The code, among the `known` reasons, of the first test that does not hold: int32."""
+    passed, reasons = zip(*tests, strict=True)
+    return first_false(stack(passed), reasons, otherwise, known)
+
+
+def first_false(
+    passed: Tensor, reasons: Sequence[str], otherwise: Operand = NO_REASON, known: Sequence[str] = tuple(Reason)
+) -> Tensor:
     first = op.arg_min(concat([passed, [False]]).astype(np.float32), keepdims=0)
-    return const([reason.code for reason in (*reasons, otherwise)], np.int32)[first]
+    codes = const([*map(known.index, reasons), NO_REASON], np.int32)
+    return codes[first] if otherwise is NO_REASON else either(codes[first], otherwise)
+
+
+def either(code: Tensor, otherwise: Operand) -> Tensor:
+    return where(code.equals(NO_REASON), otherwise, code)
 
 
 def verdict_of(reason: Tensor) -> Tensor:
-    verdicts = {Reason.LOOKS_LIVE: Verdict.LIVE, Reason.LOOKS_LIKE_ATTACK: Verdict.ATTACK}
-    return const([verdicts.get(known, Verdict.UNDECIDED).code for known in Reason], np.int32)[reason]
+    is_live, is_attack = (reason.equals(given.code) for given in (Reason.LOOKS_LIVE, Reason.LOOKS_LIKE_ATTACK))
+    return where(
+        is_live, Verdict.LIVE.code, where(is_attack, Verdict.ATTACK.code, const(Verdict.UNDECIDED.code, np.int32))
+    )

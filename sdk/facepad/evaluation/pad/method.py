@@ -9,9 +9,8 @@ from facepad._data.runner import Runner
 from facepad._data.samples import Sample
 from facepad._frames.videos import is_video
 from facepad._graph.assemble import join
-from facepad._graph.stages.interfaces import Thresholds
 from facepad._graph.stages.loaded import Stages
-from facepad._graph.stages.recipe import Recipe, Written
+from facepad._graph.stages.recipe import Recipe, Thresholds, Written
 from facepad._graph.stages.registry import Registry
 from facepad._runtime.engine import Engine
 from facepad._runtime.pipeline import Pipeline, as_pipeline

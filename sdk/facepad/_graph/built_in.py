@@ -1,4 +1,4 @@
-"""Builds the built-in model: `python -m facepad._graph.default FILE`. A failure is one sentence on standard output."""
+"""Builds a built-in model, given its recipe and a path as arguments. A failure is one sentence on standard output."""
 
 import sys
 from pathlib import Path
@@ -10,8 +10,8 @@ from facepad.errors import FacepadError, ModelError
 from facepad.files import replacing
 
 
-def _write(path: Path) -> None:
-    model = build()
+def _write(recipe: str, path: Path) -> None:
+    model = build(recipe)
     with replacing(path.with_suffix(".ort")) as draft:
         try:
             Engine(model.content, optimized_copy=draft)
@@ -24,7 +24,7 @@ def _write(path: Path) -> None:
 
 if __name__ == "__main__":
     try:
-        _write(Path(sys.argv[1]))
+        _write(sys.argv[1], Path(sys.argv[2]))
     except FacepadError as error:
         sys.stdout.buffer.write(str(error).encode(errors="replace"))
         sys.exit(1)

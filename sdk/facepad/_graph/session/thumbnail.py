@@ -6,7 +6,7 @@ from facepad._graph.ops.sampler import Region, Sampler
 from facepad._graph.ops.tensor import Tensor, op
 
 _SIDE = 12
-LOOK_SIZE = 3 * _SIDE**2
+SIZE = 3 * _SIDE**2
 
 STEADY = 0.07
 """A difference under this is a movement of no more than a few hundredths of the face's width."""
@@ -14,13 +14,13 @@ NEAR = 0.3
 """And under this, of about a tenth."""
 
 
-def look(frame: Sampler, box: Tensor) -> Tensor:
-    """(LOOK_SIZE,). Logarithms, so that a change counts the same on dark skin and on light."""
-    return op.log(frame.crop(Region.around(box, 0.8), _SIDE, supersample=3) + 20).reshape(LOOK_SIZE)
+def of_face(frame: Sampler, box: Tensor) -> Tensor:
+    """(SIZE,). Logarithms, so that a change counts the same on dark skin and on light."""
+    return op.log(frame.crop(Region.around(box, 0.8), _SIDE, supersample=3) + 20).reshape(SIZE)
 
 
 def difference(one: Tensor, other: Tensor) -> Tensor:
-    return (one - other).norm() * (1 / np.sqrt(LOOK_SIZE))
+    return (one - other).norm() * (1 / np.sqrt(SIZE))
 
 
 def could_change_by(elapsed_ms: Tensor) -> Tensor:
