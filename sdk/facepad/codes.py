@@ -10,6 +10,8 @@ class Code(StrEnum):
 
 
 class Verdict(Code):
+    """Only `live` means accept. With `undecided`, the reason says what to change."""
+
     UNDECIDED = auto()
     LIVE = auto()
     ATTACK = auto()

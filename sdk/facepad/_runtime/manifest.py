@@ -43,6 +43,7 @@ class Manifest:
         return self.matcher["template_bytes"] if self.matcher else 0
 
     def to_json(self) -> str:
+        """The manifest as `facepad.manifest` holds it."""
         return json.dumps(dataclasses.asdict(self), indent=2, default=str)
 
     def to_metadata(self) -> dict[str, str]:
@@ -58,6 +59,7 @@ class Manifest:
 
     @classmethod
     def from_json(cls, text: str) -> Self:
+        """Read a manifest of this format or an earlier one, or raise `FacepadError`."""
         try:
             fields = json.loads(text)
             if fields["format_version"] > FORMAT_VERSION:

@@ -55,6 +55,7 @@ class Result:
 
     @classmethod
     def from_outputs(cls, outputs: Arrays, manifest: Manifest, scale: float) -> Self:
+        """Read a model file's output tensors. `scale` takes their coordinates to the picture's full size."""
         face = None
         if outputs["face_found"]:
             face = DetectedFace(
@@ -78,7 +79,7 @@ class Result:
         )
 
     def to_dict(self) -> dict[str, Any]:
-        """The fields of `facepad check --json`."""
+        """The fields of `facepad check --json`, as plain Python values."""
         face = self.face and {
             "box": np.round(self.face.box, 1).tolist(),
             "points": np.round(self.face.points, 1).tolist(),

@@ -27,6 +27,8 @@ REFERENCE_TOLERANCE = 1e-3
 
 
 class Check(NamedTuple):
+    """The outcome of one check. `detail` is what it found, or what to change."""
+
     name: str
     passed: bool
     detail: str

@@ -97,10 +97,12 @@ def network(model: onnx.ModelProto, *inputs: Tensor) -> list[Tensor]:
 
 
 def argument(dtype: DTypeLike, *shape: int | str | None) -> Tensor:
+    """A model's input. A size that is a name or None is known only when the graph runs."""
     return Tensor(spox.argument(spox.Tensor(np.dtype(dtype), shape)))
 
 
 def to_model(inputs: Mapping[str, Tensor], outputs: Mapping[str, Tensor]) -> onnx.ModelProto:
+    """An ONNX model that computes the named `outputs` from the named `inputs`, which `argument` made."""
     model = spox.build({name: t.var for name, t in inputs.items()}, {name: t.var for name, t in outputs.items()})
     model.ir_version = IR_VERSION
     _drop_unused_pool_indices(model.graph)

@@ -17,6 +17,7 @@ _STAGE = re.compile(r"\[(\w+) ([^\]]+)\]")
 
 
 def check_portability(model: onnx.ModelProto) -> None:
+    """Raise `FacepadError`, naming the stage, if the model uses an operator that phones or browsers lack."""
     faults = dict.fromkeys(portability_faults(model))
     if faults:
         raise ModelError(f"The model cannot be exported: {'; '.join(faults)}. Change that, and build it again.")

@@ -129,15 +129,19 @@ class Tensor:
     __radd__, __rmul__ = __add__, __mul__
 
     def equals(self, other: Operand) -> Tensor:
+        """Element by element, as `==` is in NumPy."""
         return op.equal(self, self._like(other))
 
     def astype(self, dtype: DTypeLike) -> Tensor:
+        """The same values in another type."""
         return self if self.dtype == dtype else op.cast(self, to=dtype)
 
     def reshape(self, *shape: int) -> Tensor:
+        """The same values in another shape. One size may be -1."""
         return op.reshape(self, _ints(shape))
 
     def transpose(self, *axes: int) -> Tensor:
+        """The axes in the given order, or reversed."""
         return op.transpose(self, perm=axes or None)
 
     def clip(self, low: Operand | None = None, high: Operand | None = None) -> Tensor:
@@ -145,9 +149,11 @@ class Tensor:
         return op.clip(self, *(None if bound is None else self._like(bound) for bound in (low, high)))
 
     def sum(self, axis: Axes = None, keepdims: bool = False) -> Tensor:
+        """Over the given axes, or all."""
         return op.reduce_sum(self, None if axis is None else _ints(axis), keepdims=int(keepdims))
 
     def mean(self, axis: Axes = None, keepdims: bool = False) -> Tensor:
+        """Over the given axes, or all."""
         return self._reduce(op.reduce_mean, axis, keepdims)
 
     def max(self, axis: Axes = None, keepdims: bool = False) -> Tensor:
@@ -159,6 +165,7 @@ class Tensor:
         return self._reduce(op.reduce_min, axis, keepdims)
 
     def norm(self, axis: Axes = None, keepdims: bool = False) -> Tensor:
+        """The Euclidean length, over the given axes or all."""
         return self._reduce(op.reduce_l2, axis, keepdims)
 
     def argmax(self, axis: int = 0) -> Tensor:
@@ -166,9 +173,11 @@ class Tensor:
         return op.arg_max(self, axis=axis, keepdims=0)
 
     def any(self) -> Tensor:
+        """One boolean for the whole tensor."""
         return self.astype(np.float32).sum() > 0
 
     def all(self) -> Tensor:
+        """One boolean for the whole tensor."""
         return ~(~self).any()
 
     def _reduce(self, operator: Callable[..., Tensor], axis: Axes, keepdims: bool) -> Tensor:
@@ -221,6 +230,7 @@ def _alike(values: Sequence[Operand]) -> list[Tensor]:
 
 
 def where(condition: Tensor, if_true: Operand, if_false: Operand) -> Tensor:
+    """Choose element by element. Both sides are computed; `branch` runs only one."""
     chosen, other = _alike([if_true, if_false])
     if chosen.dtype == np.bool_:  # ONNX Runtime has no Where for booleans
         return (condition & chosen) | (~condition & other)
@@ -228,18 +238,22 @@ def where(condition: Tensor, if_true: Operand, if_false: Operand) -> Tensor:
 
 
 def concat(parts: Sequence[Operand], axis: int = 0) -> Tensor:
+    """Join along an axis that the parts have."""
     return op.concat(_alike(parts), axis=axis)
 
 
 def stack(parts: Sequence[Operand], axis: int = 0) -> Tensor:
+    """Join along a new axis."""
     return concat([op.unsqueeze(part, _ints(axis)) for part in _alike(parts)], axis)
 
 
 def maximum(*values: Operand) -> Tensor:
+    """The largest of the values, element by element."""
     return op.max(_alike(values))
 
 
 def minimum(*values: Operand) -> Tensor:
+    """The smallest of the values, element by element."""
     return op.min(_alike(values))
 
 

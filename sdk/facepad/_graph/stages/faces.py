@@ -20,6 +20,8 @@ class Detections(NamedTuple):
 
 
 class Face(NamedTuple):
+    """One face, in pixels of the frame that comes with it."""
+
     box: Tensor
     """(4,): x, y, width, height."""
     confidence: Tensor

@@ -18,6 +18,8 @@ hookimpl = pluggy.HookimplMarker(GROUP)
 
 
 class RegisterStage(Protocol):
+    """What `facepad_stages` is given. Call it as `register(name, StageClass, api_version=1)`."""
+
     def __call__(self, name: str, stage: type["Stage"], *, api_version: int) -> None:
         """`api_version` is the number that the plugin was written for: write it out, do not import it."""
 

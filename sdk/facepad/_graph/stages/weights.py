@@ -13,6 +13,8 @@ OFFLINE_FOLDER = "FACEPAD_WEIGHTS"
 
 @dataclass(frozen=True)
 class Weights:
+    """A pretrained file, pinned by its hash, and downloaded into the user's cache on first use."""
+
     file_name: str
     sha256: str
     origin: str
@@ -32,7 +34,14 @@ class Weights:
         return cache_folder() / "weights" / self.sha256[:16] / self.file_name
 
     def read(self) -> bytes:
-        """The file's content, fetched if need be. It is never returned unless its hash matches."""
+        """Read the file, and fetch it first if need be.
+
+        Returns:
+            Its bytes, which always have the pinned SHA-256.
+
+        Raises:
+            FacepadError: It cannot be downloaded, or has another hash.
+        """
         path = self.path()
         if isinstance(self.source, Path) or path.exists():
             return self._checked(path.read_bytes(), f"delete {path} and fetch it again with `facepad weights fetch`")
