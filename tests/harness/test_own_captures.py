@@ -38,9 +38,19 @@ def stills(captures, kind):
     return sorted((captures / kind).rglob("*.png"))
 
 
-def test_the_trained_model_separates_its_classes(printed, folder, captures):
+def test_the_trained_model_builds_on_the_built_in_one(printed, folder, captures, pipeline):
+    features = [stage["name"] for stage in pipeline.manifest.stages if stage["kind"] == "feature"]
     model = Pipeline.load(folder / "trained.onnx")
-    assert [stage["name"] for stage in model.manifest.stages][1:4] == ["padnet", "color-lbp", "softmax"]
+    assert [stage["name"] for stage in model.manifest.stages][1:-1] == [*features, "adapter"]
+    assert "Starting model" in printed["trained.onnx"].stdout
+    assert model.manifest.thresholds["live"] == pipeline.manifest.thresholds["live"]
+    for path in stills(captures, "live") + stills(captures, "print"):
+        assert model.check(path).score == pytest.approx(pipeline.check(path).score, abs=0.2)
+
+
+def test_a_model_from_scratch_separates_its_classes(printed, folder, captures):
+    model = Pipeline.load(folder / "scratch.onnx")
+    assert [stage["name"] for stage in model.manifest.stages][1:3] == ["color-lbp", "softmax"]
     live, prints = ([model.check(path).score for path in stills(captures, kind)] for kind in ("live", "print"))
     assert min(live) > max(score for score in prints if score is not None)
 
@@ -53,7 +63,7 @@ def test_a_recipe_trains_on_live_captures_alone(printed, folder):
 
 
 def test_calibration_changes_only_the_thresholds(printed, folder, captures):
-    before, after = (Pipeline.load(folder / f"{name}.onnx") for name in ("trained", "calibrated"))
+    before, after = (Pipeline.load(folder / f"{name}.onnx") for name in ("scratch", "calibrated"))
     assert "that takes 299 files" in printed["calibrated.onnx"].stderr
     assert "too few" in after.manifest.thresholds["method"]
     assert after.manifest.thresholds["live"] != before.manifest.thresholds["live"]

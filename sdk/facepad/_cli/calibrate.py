@@ -1,9 +1,10 @@
+import dataclasses
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
-from facepad._cli import data_options
+from facepad._cli import data_options, held_out
 from facepad.command import options
 from facepad.command.output import complain, say, say_json, say_table, thresholds_in_words
 
@@ -28,6 +29,7 @@ def run(
         ),
     ] = None,
     frames: data_options.Frames = "30",
+    force: held_out.Force = False,
     jobs: data_options.Jobs = None,
     scheduler: data_options.Scheduler = None,
     cache: data_options.Cache = None,
@@ -39,15 +41,17 @@ def run(
     runner, count = data_options.runner(cache, jobs, scheduler), data_options.frame_count(frames)
     if far is not None:
         _calibrate_matcher(data, model, far, runner, output, as_json)
-    done = calibrate(data, model, apcer=apcer, bpcer=bpcer, frames=count, runner=runner)
+    with held_out.reporting_refusal(as_json):
+        done = calibrate(data, model, apcer=apcer, bpcer=bpcer, frames=count, force=force, runner=runner)
     done.model.save(output)
     for sentence in done.shortfalls:
         complain(sentence)
-    thresholds = done.model.manifest.thresholds
+    thresholds, comparison = done.model.manifest.thresholds, dataclasses.asdict(done.comparison)
     if as_json:
-        written = {"path": output, "sha256": done.model.sha256, "thresholds": thresholds}
+        written = {"path": output, "sha256": done.model.sha256, "thresholds": thresholds, "comparison": comparison}
         say_json(written | {"counts": done.counts, "shares": done.shares, "shortfalls": done.shortfalls})
     else:
+        held_out.say_comparison(comparison)
         say(thresholds_in_words(thresholds))
         rows = ([kind, *(f"{share:.1%}" for share in shares.values())] for kind, shares in done.shares.items())
         say_table(["Frames of", "Live", "Attack", "Undecided"], rows)

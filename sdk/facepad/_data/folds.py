@@ -1,5 +1,6 @@
 """Splits in which no subject is on both sides."""
 
+import dataclasses
 from collections.abc import Sequence
 
 import numpy as np
@@ -28,3 +29,12 @@ def subject_splits(samples: Sequence[Sample], count: int, seed: int) -> list[Spl
         for fold in range(len(loads))
     ]
     return splits if all(len({sample.is_live for sample in rest}) == 2 for rest, _ in splits) else []
+
+
+def held_out_splits(samples: Sequence[Sample], seed: int, count: int = 5) -> tuple[list[Split], str]:
+    """Splits, and what they hold out: "subjects" or, when those are too few or not named, "files"."""
+    if splits := subject_splits(samples, count, seed):
+        return splits, "subjects" if all(sample.subject for sample in samples) else "files"
+    named = {dataclasses.replace(sample, subject=""): sample for sample in samples}
+    splits = subject_splits(list(named), count, seed)
+    return [([named[s] for s in rest], [named[s] for s in held_out]) for rest, held_out in splits], "files"

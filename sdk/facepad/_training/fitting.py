@@ -12,6 +12,7 @@ import scipy.linalg  # noqa: F401  (its BLAS must be loaded to be limited)
 from threadpoolctl import threadpool_limits
 
 from facepad._data.clips import Clip, read_clips
+from facepad._data.folds import held_out_splits
 from facepad._data.runner import Runner
 from facepad._data.samples import Sample, require_both_classes
 from facepad._graph.ops.sampler import Sampler
@@ -20,6 +21,7 @@ from facepad._graph.stages.faces import Face
 from facepad._graph.stages.interfaces import Feature, Floats, NumpyFeature
 from facepad._graph.stages.loaded import Named, Stages, describe
 from facepad._graph.vision.probe import compile_function, face_probe
+from facepad._training.adapter import Adapter
 from facepad.errors import FacepadError, PluginError
 
 _TOLERANCE = 1e-3
@@ -81,11 +83,26 @@ class Learner:
             if not np.isfinite(vectors).all():
                 names = " or the ".join(map(str, stages.features))
                 raise PluginError(f"The {names} gave NaN or infinity; find the cause with `facepad plugins check`.")
+            if isinstance(classifier.stage, Adapter):
+                sizes = [describer(clips[0].outputs[part]).shape[1] for part, describer in describers.items()]
+                classifier.stage.prepare(sizes, clips)
             # More threads only slow matrices of this size, and would make the result depend on the machine's cores.
             with seeded_fit(classifier, self._seed), threadpool_limits(1, "blas"):
                 classifier.stage.fit(vectors, is_live)
             fitted.check(vectors[:: max(len(vectors) // _CHECKED_VECTORS, 1)])
         return fitted
+
+    def cross_validated(self, samples: Sequence[Sample]) -> tuple[list[Clip], str]:
+        """Each clip with a face, scored by a model that was fitted without it, and what was held out.
+
+        With too few files there are no clips.
+        """
+        splits, unit = held_out_splits([clip.sample for clip in self.clips(samples) if len(clip.frames)], self._seed)
+        return [clip for rest, held_out in splits for clip in self.fit(rest).scored(self.clips(held_out))], unit
+
+    def untrained(self, start: Stages) -> "Fitted":
+        """`start` has some of these features, and scores the same clips with no classifier."""
+        return Fitted(start, {part: np.asarray for part, named in self._parts.items() if named in start.features})
 
 
 class Fitted:

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facepad._data.clips import Clip
+from facepad._data.metrics import CONFIDENCE, threshold_for
 from facepad._data.samples import ATTACK, LIVE
 from facepad._graph.stages.recipe import Thresholds
 from facepad.errors import InputError
 
-CONFIDENCE = 0.95
 Scores = NDArray[np.float64]
 
 
@@ -25,16 +25,6 @@ def require_rates(*rates: float | None) -> None:
 def samples_needed(rate: float) -> int:
     """The fewest independent trials in which no error at all shows, with 95% confidence, a rate this low."""
     return math.ceil(math.log(1 - CONFIDENCE) / math.log1p(-rate))
-
-
-def threshold_for(rate: float, wrong: Sequence[Scores], right: Scores) -> float:
-    """At most `rate` of each array in `wrong` lies above it.
-
-    It is raised half-way to the next of the `right` scores, which costs none of them and leaves a margin.
-    """
-    lowest = max(np.sort(scores)[-1 - int(rate * len(scores) + 1e-9)] for scores in wrong)
-    above = right[right > lowest]
-    return float((lowest + above.min()) / 2 if above.size else lowest)
 
 
 def set_thresholds(
@@ -54,10 +44,47 @@ def set_thresholds(
     return Thresholds(float(np.float32(live)), float(np.float32(min(attack, live))), method)
 
 
+def tightened(start: Thresholds, clips: Sequence[Clip], apcer: float, bpcer: float, source: str) -> Thresholds:
+    """`start`, made stricter only where a kind has enough files to show that it misses its target."""
+    live, attack, files = start.live, start.attack, _files_by_kind(clips)
+    for kind, scores in scores_by_kind(clips).items():
+        if kind == LIVE and files[kind] >= samples_needed(bpcer):
+            attack = min(attack, -threshold_for(bpcer, [-scores], np.zeros(0)))
+        elif kind != LIVE and files[kind] >= samples_needed(apcer):
+            live = max(live, threshold_for(apcer, [scores], np.zeros(0)))
+    if (live, attack) == (start.live, start.attack):
+        return start._replace(method="These are the starting model's thresholds.")
+    targets = f"an APCER of {apcer * 100:g}% and a BPCER of {bpcer * 100:g}%"
+    return Thresholds(live, attack, f"The starting model's thresholds were tightened towards {targets}, on {source}.")
+
+
+def unsupported_moves(
+    start: Thresholds, new: Thresholds, clips: Sequence[Clip], apcer: float, bpcer: float | None
+) -> list[str]:
+    """A clause for each threshold that gives its verdict more easily, on too few files to show that this is safe."""
+    files, clauses = _files_by_kind(clips), []
+    lives = files.pop(LIVE)
+    if np.float32(new.live) < np.float32(start.live) and min(files.values()) < samples_needed(apcer):
+        clauses.append(
+            f"the threshold for live falls from {start.live:.3g} to {new.live:.3g}, which takes "
+            f"{samples_needed(apcer)} files of each type of attack, not {min(files.values())}"
+        )
+    if bpcer and np.float32(new.attack) > np.float32(start.attack) and lives < samples_needed(bpcer):
+        clauses.append(
+            f"the threshold for attack rises from {start.attack:.3g} to {new.attack:.3g}, which takes "
+            f"{samples_needed(bpcer)} live files, not {lives}"
+        )
+    return clauses
+
+
+def _files_by_kind(clips: Sequence[Clip]) -> Counter[str]:
+    return Counter(clip.sample.kind for clip in clips if len(clip.frames))
+
+
 def shortfalls(clips: Sequence[Clip], apcer: float, bpcer: float | None) -> list[str]:
     """A sentence for each kind with too few files to support its target. Frames of one video count once."""
     sentences = []
-    for kind, count in sorted(Counter(clip.sample.kind for clip in clips if len(clip.frames)).items()):
+    for kind, count in sorted(_files_by_kind(clips).items()):
         name, rate = ("a BPCER", bpcer) if kind == LIVE else ("an APCER", apcer)
         if rate is not None and count < samples_needed(rate):
             what = {LIVE: "live captures", ATTACK: "attacks"}.get(kind, f"attacks of type {kind}")

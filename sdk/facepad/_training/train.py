@@ -1,21 +1,32 @@
 """From labelled captures to a model file."""
 
+import functools
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from typing import Any
 
-from facepad._data.clips import Clip
+from facepad._data.clips import Clip, read_clips
 from facepad._data.runner import Runner
-from facepad._data.samples import Data, Sample, read_samples, require_both_classes
+from facepad._data.samples import Data, read_samples, require_both_classes
 from facepad._graph.assemble import join, require_exportable
 from facepad._graph.stages.loaded import Stages
 from facepad._graph.stages.recipe import Recipe, Thresholds, Written
 from facepad._graph.stages.registry import Registry
 from facepad._runtime.pipeline import Pipeline
-from facepad._training.cross_validation import cross_validated
+from facepad._training.adapter import Adapter, pretrained, with_adapter
+from facepad._training.comparison import compare, refuse_unless
 from facepad._training.fitting import Learner
-from facepad._training.thresholds import require_rates, set_thresholds, shortfalls
+from facepad._training.thresholds import require_rates, set_thresholds, shortfalls, tightened
+from facepad.errors import FacepadError
 from facepad.files import PathLike
 
-DEFAULT_CLASSIFIER, ADDED_FEATURE = "softmax", "color-lbp"
+DEFAULT_CLASSIFIER = "softmax"
+_UNCALIBRATED = Thresholds(0.9, 0.5, "Not calibrated, as there were too few files to hold any out.")
+_UNTESTED = "too few files could be held out and scored to compare it with the starting model"
+_NO_SUBJECTS = (
+    "The subjects are too few or not named, so files were held out instead, and the results may not hold for other "
+    "people; name them with a folder each (live/NAME/...) or a subject column."
+)
 
 
 def train(
@@ -31,14 +42,38 @@ def train(
     apcer: float = 0.03,
     bpcer: float = 0.03,
     seed: int = 0,
+    force: bool = False,
     registry: Registry | None = None,
     runner: Runner | None = None,
 ) -> Pipeline:
-    """Fit a model on class folders or a manifest, of pictures or videos. `Pipeline.save` writes it.
+    """Fit a model on your own captures, and check it against the starting model on held-out subjects.
 
-    The stages are those of `recipe`, except the ones that are given; with neither, the built-in feature joined with
-    colour LBP, and softmax. `frames` are taken from each video (None for all). The thresholds aim at `apcer` and
-    `bpcer` on subjects that were held out, by cross-validation.
+    By default the built-in model's score gets a small learnt correction, so that little data changes little. The
+    starting model is the one that the features make with no training. If they make none, the new model is compared
+    with the built-in one, and a worse result is only a warning.
+
+    Args:
+        data: Class folders, a manifest, or a list of those, with pictures or videos.
+        recipe: A recipe, its name, or the path of a TOML file. The default is the built-in model's.
+        detector: Replaces the recipe's detector.
+        features: Replace the recipe's features.
+        classifier: Replaces the recipe's classifier. If neither names one, features with their own score are adapted,
+            and others get softmax.
+        matcher: Replaces the recipe's matcher. "none" leaves it out.
+        simulate_attacks: Add simulated prints and replays of the live captures.
+        frames: How many frames to take from each video, or None for all.
+        apcer: The share of each type of attack that may come out live.
+        bpcer: The share of live frames that may come out attack.
+        seed: Seeds every random choice.
+        force: Return the model even if it is worse than the starting one, or cannot be compared with it.
+        registry: Where stages are looked up. The default has the installed plugins.
+        runner: Sets the cache, the threads or the cluster.
+
+    Returns:
+        The model, which `Pipeline.save` writes. `manifest.training["comparison"]` has the held-out rates.
+
+    Raises:
+        InputError: The data lacks a class, or the model is refused.
     """
     require_rates(apcer, bpcer)
     runner = runner or Runner()
@@ -52,10 +87,27 @@ def train(
         samples += simulated_samples(samples, seed)
     require_both_classes(samples, "the data", "training needs both, or live captures and --simulate-attacks")
     learner = Learner(stages, runner, frames, seed)
-    record = count_files(learner.clips(samples, "Reading"), runner)
+    record: dict[str, Any] = count_files(learner.clips(samples, "Reading"), runner)
     fitted = learner.fit(samples)
-    thresholds = _held_out_thresholds(learner, samples, apcer, bpcer, seed, runner)
-    return Pipeline(join(fitted.stages, thresholds, record | {"frames_per_video": frames or "all", "seed": seed}))
+
+    held_out, unit = learner.cross_validated(samples)
+    source = f"{unit} held out by cross-validation" + ", with simulated attacks" * simulate_attacks
+    set_on = functools.partial(_thresholds, stages, apcer=apcer, bpcer=bpcer, source=source)
+    for sentence in [_NO_SUBJECTS] * (unit == "files" and bool(held_out)) + shortfalls(held_out, apcer, None):
+        runner.notify(sentence)
+    comparison = None
+    if start := pretrained(stages):
+        before = learner.untrained(start).scored(learner.clips(samples))
+        comparison = compare(before, start.own_thresholds(), held_out, set_on, seed)
+    elif built_in := _built_in_model(runner):
+        before = list(read_clips(runner, built_in.content, ["score"], samples, frames, "Scoring the built-in model"))
+        comparison = compare(before, Thresholds(**built_in.manifest.thresholds), held_out, set_on, seed)
+    objections = comparison.regressions(apcer, bpcer) if comparison else [_UNTESTED]
+    # Features with no score of their own have no earlier model to keep, so their author is only warned.
+    refuse_unless(force or not start, objections, comparison, runner.notify)
+
+    record |= {"frames_per_video": frames or "all", "seed": seed, "comparison": comparison and asdict(comparison)}
+    return Pipeline(join(fitted.stages, set_on(held_out), record))
 
 
 def stages_to_fit(
@@ -66,12 +118,14 @@ def stages_to_fit(
     classifier: Written | None,
     matcher: Written | None,
 ) -> Stages:
-    chosen = registry.recipe(recipe)
-    classifier = classifier or chosen.classifier or DEFAULT_CLASSIFIER
-    chosen = chosen.changed(detector, features, classifier, matcher)
-    if chosen.classifier and not (recipe or features):
-        chosen = chosen.changed(features=[*chosen.features, ADDED_FEATURE])
-    return Stages.create(chosen, registry)
+    """With no classifier named, it is the adapter if some features have their own score, and otherwise softmax."""
+    chosen = registry.recipe(recipe).changed(detector, features, classifier, matcher)
+    stages = Stages.create(chosen, registry)
+    if classifier or chosen.classifier:
+        return stages
+    if start := pretrained(stages):
+        return with_adapter(stages, start)
+    return Stages.create(chosen.changed(classifier=DEFAULT_CLASSIFIER), registry)
 
 
 def count_files(clips: Iterable[Clip], runner: Runner) -> dict[str, int]:
@@ -89,21 +143,21 @@ def count_files(clips: Iterable[Clip], runner: Runner) -> dict[str, int]:
     return counts
 
 
-def _held_out_thresholds(
-    learner: Learner, samples: Sequence[Sample], apcer: float, bpcer: float, seed: int, runner: Runner
-) -> Thresholds:
-    clips, unit = cross_validated(learner, samples, seed)
-    if not clips:
-        runner.notify("One class has a single file, so none could be held out: the thresholds are not calibrated.")
-        return Thresholds(0.9, 0.5, "Not calibrated, as there were too few files to hold any out.")
-    if unit == "files":
-        runner.notify(
-            "The subjects are too few or not named, so the thresholds were set on held-out files, and may not hold "
-            "for other people; name them with a folder each (live/NAME/...) or a subject column."
-        )
-    for sentence in (too_few := shortfalls(clips, apcer, None)):
-        runner.notify(sentence)
-    simulated = ", with simulated attacks" if any(sample.simulation_seed is not None for sample in samples) else ""
-    thresholds = set_thresholds(clips, apcer, bpcer, f"{unit} held out by cross-validation{simulated}")
+def _built_in_model(runner: Runner) -> Pipeline | None:
+    """Other features can be trained without it, on a machine that cannot download its weights."""
+    try:
+        return Pipeline.load()
+    except FacepadError as error:
+        runner.notify(f"The new model is not compared with the built-in one. {error}")
+        return None
+
+
+def _thresholds(stages: Stages, held_out: Sequence[Clip], *, apcer: float, bpcer: float, source: str) -> Thresholds:
+    if stages.classifier is None or isinstance(stages.classifier.stage, Adapter):
+        # The score is still on the starting model's scale, whose thresholds were set on many more cameras.
+        return tightened((pretrained(stages) or stages).own_thresholds(), held_out, apcer, bpcer, source)
+    if not held_out:
+        return _UNCALIBRATED
+    thresholds = set_thresholds(held_out, apcer, bpcer, source)
     # A few attacks are no ground for accepting what the classifier itself takes for one.
-    return thresholds._replace(live=max(thresholds.live, 0.5)) if too_few else thresholds
+    return thresholds._replace(live=max(thresholds.live, 0.5)) if shortfalls(held_out, apcer, None) else thresholds

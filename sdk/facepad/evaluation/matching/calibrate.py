@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from facepad._data.items import read_items
+from facepad._data.metrics import threshold_for
 from facepad._data.runner import Runner
 from facepad._gallery.enrolment import matcher_of
 from facepad._graph.model_file import with_thresholds
 from facepad._runtime.pipeline import Pipeline
-from facepad._training.thresholds import require_rates, samples_needed, threshold_for
+from facepad._training.thresholds import require_rates, samples_needed
 from facepad.errors import InputError
 from facepad.evaluation import metrics
 from facepad.evaluation.matching.evaluate import MatchingMethod

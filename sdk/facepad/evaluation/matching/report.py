@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from facepad._data.metrics import Numbers
 from facepad._training.thresholds import samples_needed
 from facepad.evaluation import metrics
 from facepad.evaluation.matching import scores
 from facepad.evaluation.matching.study import Label, MatchingStudy, Normalization, Trials
-from facepad.evaluation.metrics import Numbers
 from facepad.evaluation.reports.plots import Plot, histogram
 from facepad.evaluation.reports.report import Cell, Report, Table, percent
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from facepad.evaluation.metrics import Numbers
+from facepad._data.metrics import Numbers
 
 MISSED = -np.finfo(np.float64).max
 """What a probe with no score gets for its own person: it is rejected at any threshold."""

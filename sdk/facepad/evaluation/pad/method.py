@@ -14,6 +14,7 @@ from facepad._graph.stages.recipe import Recipe, Thresholds, Written
 from facepad._graph.stages.registry import Registry
 from facepad._runtime.engine import Engine
 from facepad._runtime.pipeline import Pipeline, as_pipeline
+from facepad._training.adapter import pretrained
 from facepad._training.fitting import Learner
 from facepad._training.train import stages_to_fit
 from facepad.codes import Reason, Verdict
@@ -58,7 +59,7 @@ class Method:
             return ModelScorer(model, runner, self.frames)
         registry, stages = self.registry or Registry(), (self.detector, self.features, self.classifier, "none")
         chosen = Stages.create(registry.recipe(self.recipe).changed(*stages), registry)
-        if trains or chosen.classifier or len(chosen.features) > 1 or not chosen.features[0].stage.thresholds:
+        if trains or pretrained(chosen) != chosen:
             chosen = stages_to_fit(registry, self.recipe, *stages)
         if chosen.classifier:
             return Learner(chosen, runner, self.frames, self.seed)

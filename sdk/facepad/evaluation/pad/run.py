@@ -8,7 +8,6 @@ from pathlib import Path
 from facepad._data.runner import Runner
 from facepad._data.samples import Sample
 from facepad._graph.assemble import require_exportable
-from facepad._training.cross_validation import cross_validated
 from facepad._training.fitting import Learner
 from facepad.errors import InputError
 from facepad.evaluation.pad.figures import working_point
@@ -132,7 +131,7 @@ class Run:
         else:
             fitted = scorer.fit(split.train)
             dev, test = (fitted.scored(scorer.clips(part)) for part in (split.dev, split.test))
-            dev = dev or cross_validated(scorer, split.train, self._method.seed)[0]
+            dev = dev or scorer.cross_validated(split.train)[0]
             if not dev:
                 raise InputError("The training files are too few to set a threshold on; add some, or give a dev set.")
             export = exporter(fitted.stages)

@@ -8,12 +8,12 @@ import numpy as np
 from PIL import Image
 from scipy.spatial.transform import Rotation
 
+from facepad._data.metrics import Numbers
 from facepad._runtime.pipeline import Pipeline
 from facepad._scans.heads import Head, drawn_head, head_from_photo
 from facepad._scans.landmarks import TYPICAL
 from facepad._scans.studio import Sitter, on_scan
 from facepad.errors import InputError
-from facepad.evaluation.metrics import Numbers
 from facepad.evaluation.protocols.uhdb11.manifest import FILE_COLUMNS, Key
 from facepad.files import PathLike
 from facepad.simulation import simulate_camera
