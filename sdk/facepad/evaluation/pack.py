@@ -50,6 +50,8 @@ class Plan(Generic[Scored, Steps]):
 
     study: Scored
     steps: Steps
+    reasons: list[str] = dataclasses.field(default_factory=lambda: list(Reason))
+    """The names of the models' reason codes."""
 
 
 class Results(NamedTuple):
@@ -104,7 +106,7 @@ class PackWriter:
 
     def finish(self, kind: str, plan: Plan[Any, Any] | None) -> None:
         """`kind` names the reporter in `evaluation.device` that makes a report from the `plan`."""
-        fields = plan and dataclasses.asdict(plan)
+        fields = dataclasses.asdict(plan) | {"reasons": self._model.manifest.codes["reasons"]} if plan else {}
         steps = _lines([_STEP_COLUMNS.split(), *self._steps])
         self._digest.update((steps + json.dumps(fields)).encode())
         identity = self._digest.hexdigest()[:16]
@@ -125,19 +127,20 @@ class PackWriter:
 
 
 def read_plan(folder: PathLike) -> dict[str, Any]:
-    """With `identity`, `steps`, `kind` and `plan`."""
+    """With `identity`, `steps`, `kind`, `plan`, and how many `reasons` the models have."""
     try:
         about = json.loads((Path(folder) / "plan.json").read_bytes())
         _require_format(about["format"], f"The pack {folder}")
-        return {key: about[key] for key in ("identity", "steps", "kind", "plan")}
+        reasons = len(dict(about["plan"]).get("reasons", Reason))
+        return {key: about[key] for key in ("identity", "steps", "kind", "plan")} | {"reasons": reasons}
     except InputError:
         raise
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"{folder} is not a finished pack; write one with `facepad evaluate ... --pack`.") from error
 
 
-def read_results(path: PathLike, identity: str, count: int) -> Results:
-    """Of the pack that has this `identity`, and `count` steps."""
+def read_results(path: PathLike, identity: str, count: int, reasons: int = len(Reason)) -> Results:
+    """The results of the pack that has this `identity`, `count` steps, and so many reason codes."""
     steps: list[StepResult] = []
     number = 1
     try:
@@ -150,7 +153,7 @@ def read_results(path: PathLike, identity: str, count: int) -> Results:
                 raise InputError(f"{path} holds the results of another pack; run this pack on the device.")
             for number, line in enumerate(file, 2):
                 if number > 2 and line.strip():
-                    steps.append(_parse(line, len(steps)))
+                    steps.append(_parse(line, len(steps), reasons))
     except InputError:
         raise
     except OSError as error:
@@ -162,12 +165,12 @@ def read_results(path: PathLike, identity: str, count: int) -> Results:
     return Results(device, steps)
 
 
-def _parse(line: str, step: int) -> StepResult:
+def _parse(line: str, step: int, reasons: int) -> StepResult:
     values: dict[str, Any] = dict(zip(StepResult._fields, line.strip().split("\t"), strict=True))
     listed = values.pop("similarities")
     values = {name: (float if name in ("score", "latency_ms") else int)(cell) for name, cell in values.items()}
     result = StepResult(similarities=() if listed == _NONE else tuple(map(float, listed.split(","))), **values)
-    if result.step != step or result.verdict not in range(len(Verdict)) or result.reason not in range(len(Reason)):
+    if result.step != step or result.verdict not in range(len(Verdict)) or result.reason not in range(reasons):
         raise ValueError(line)
     return result
 

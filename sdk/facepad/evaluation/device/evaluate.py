@@ -38,7 +38,8 @@ def evaluate_device(pack: PathLike, results: PathLike) -> Report:
     """
     about = read_plan(pack)
     theirs, ours = (
-        read_results(path, about["identity"], about["steps"]) for path in (results, Path(pack, "desktop.tsv"))
+        read_results(path, about["identity"], about["steps"], about["reasons"])
+        for path in (results, Path(pack, "desktop.tsv"))
     )
     try:
         report, desktop = (REPORTERS[about["kind"]](about["plan"], run.steps) for run in (theirs, ours))

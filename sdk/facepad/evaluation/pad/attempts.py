@@ -13,7 +13,7 @@ from facepad._data.samples import LIVE
 from facepad._frames.videos import read_video
 from facepad._runtime.engine import Arrays
 from facepad._runtime.inputs import frame_inputs, settings
-from facepad.codes import Reason, Verdict
+from facepad.codes import Verdict
 from facepad.evaluation.pad.figures import Figures
 from facepad.evaluation.pad.study import Attempt, Trial
 from facepad.evaluation.reports.report import Report, Table, percent
@@ -42,8 +42,9 @@ class SessionJob:
         return {"codes": np.array([outputs["verdict"], outputs["reason"]]), "elapsed_ms": np.array(times) - times[0]}
 
 
-def attempt_of(verdict: int, reason: int, elapsed_ms: float | None = None) -> Attempt:
-    return Attempt(list(Verdict)[verdict], list(Reason)[reason], elapsed_ms)
+def attempt_of(reasons: Sequence[str], verdict: int, reason: int, elapsed_ms: float | None = None) -> Attempt:
+    """`reasons` are the model's own names for its codes, as its plugins may add some."""
+    return Attempt(list(Verdict)[verdict], reasons[reason], elapsed_ms)
 
 
 def add_attempts(report: Report, trials: Sequence[Trial]) -> None:
@@ -53,7 +54,7 @@ def add_attempts(report: Report, trials: Sequence[Trial]) -> None:
         if attempt := trial.attempt:
             name = "stills" if attempt.elapsed_ms is None else "sessions"
             groups.setdefault(name, {}).setdefault(trial.kind, []).append(attempt)
-            rows.append([trial.name, trial.kind, str(attempt.verdict), str(attempt.reason), attempt.elapsed_ms])
+            rows.append([trial.name, trial.kind, str(attempt.verdict), attempt.reason, attempt.elapsed_ms])
     for name, by_kind in groups.items():
         kinds = {kind: _tally(attempts) for kind, attempts in sorted(by_kind.items())}
         report.figures[name] = _rates(kinds) | {"kinds": kinds}
@@ -64,7 +65,7 @@ def add_attempts(report: Report, trials: Sequence[Trial]) -> None:
 
 def _tally(attempts: Sequence[Attempt]) -> Figures:
     verdicts = Counter(attempt.verdict for attempt in attempts)
-    reasons = Counter(str(attempt.reason) for attempt in attempts if attempt.verdict is Verdict.UNDECIDED)
+    reasons = Counter(attempt.reason for attempt in attempts if attempt.verdict is Verdict.UNDECIDED)
     times = [a.elapsed_ms for a in attempts if a.verdict is not Verdict.UNDECIDED and a.elapsed_ms is not None]
     spread = np.percentile(times, [50, 95, 100]).tolist() if times else [math.nan] * 3
     return {

@@ -83,16 +83,19 @@ class ModelScorer:
     def attempts(self, samples: Sequence[Sample]) -> dict[Sample, Attempt]:
         """A file that cannot be read is undecided, as it would be in an app."""
         videos = [sample for sample in samples if is_video(sample.path)]
-        attempts = {clip.sample: _on_still(clip) for clip in self.clips(samples) if not is_video(clip.sample.path)}
+        reasons = self.model.manifest.codes["reasons"]
+        attempts = {
+            clip.sample: _on_still(clip, reasons) for clip in self.clips(samples) if not is_video(clip.sample.path)
+        }
         results = self._runner.run(
             Engine, self.model.content, [SessionJob(video.path.absolute()) for video in videos], "Sessions"
         )
         for video, result in zip(videos, results, strict=True):
             if isinstance(result, InputError):
-                attempts[video] = Attempt(Verdict.UNDECIDED, Reason.BAD_FRAME, 0)
+                attempts[video] = Attempt(Verdict.UNDECIDED, Reason.BAD_FRAME.value, 0)
             else:
                 verdict, reason = result["codes"].tolist()
-                attempts[video] = attempt_of(verdict, reason, float(result["elapsed_ms"][-1]))
+                attempts[video] = attempt_of(reasons, verdict, reason, float(result["elapsed_ms"][-1]))
         return attempts
 
 
@@ -121,7 +124,7 @@ def trial_of(clip: Clip, attempt: Attempt | None = None) -> Trial:
     return Trial(sample.name, sample.kind, sample.subject, dict(sample.columns), *found, clip.error, attempt)
 
 
-def _on_still(clip: Clip) -> Attempt:
+def _on_still(clip: Clip, reasons: Sequence[str]) -> Attempt:
     if clip.outputs:
-        return attempt_of(clip.outputs["verdict"].item(), clip.outputs["reason"].item())
-    return Attempt(Verdict.UNDECIDED, Reason.BAD_FRAME if clip.error else Reason.NO_FACE)
+        return attempt_of(reasons, clip.outputs["verdict"].item(), clip.outputs["reason"].item())
+    return Attempt(Verdict.UNDECIDED, (Reason.BAD_FRAME if clip.error else Reason.NO_FACE).value)

@@ -73,17 +73,19 @@ def report_from(written: Any, results: Sequence[StepResult]) -> Report:
     plan = TypeAdapter(Plan[PadStudy, _FoldSteps]).validate_python(written)
     for fold in plan.study.folds:
         for trials, steps in zip((fold.dev, fold.test), plan.steps[fold.name], strict=True):
-            trials[: len(steps)] = [_rescored(*pair, results) for pair in zip(trials, steps, strict=False)]
+            trials[: len(steps)] = [
+                _rescored(*pair, results, plan.reasons) for pair in zip(trials, steps, strict=False)
+            ]
     return pad_report(plan.study)
 
 
-def _rescored(trial: Trial, steps: _Steps, results: Sequence[StepResult]) -> Trial:
+def _rescored(trial: Trial, steps: _Steps, results: Sequence[StepResult], reasons: Sequence[str]) -> Trial:
     scores = {frame: results[step].score for frame, step in sorted(steps.of_frame.items()) if results[step].face_found}
     attempt = trial.attempt
     if steps.session:
         last = results[next((step for step in steps.session if results[step].final), max(steps.session))]
-        attempt = attempt_of(last.verdict, last.reason, steps.session[last.step])
+        attempt = attempt_of(reasons, last.verdict, last.reason, steps.session[last.step])
     elif attempt and attempt.elapsed_ms is None and steps.of_frame:
-        attempt = attempt_of(results[steps.of_frame[0]].verdict, results[steps.of_frame[0]].reason)
+        attempt = attempt_of(reasons, results[steps.of_frame[0]].verdict, results[steps.of_frame[0]].reason)
     lost = len(trial.scores) + trial.lost - len(scores)
     return dataclasses.replace(trial, frames=tuple(scores), scores=tuple(scores.values()), lost=lost, attempt=attempt)

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 from facepad._data.samples import LIVE
-from facepad.codes import Reason, Verdict
+from facepad.codes import Verdict
 from facepad.evaluation.reports.study import Study
 
 
@@ -13,7 +13,7 @@ class Attempt:
     """What an app would be told: the verdict on a still, or of a session on a video, with the quality gates on."""
 
     verdict: Verdict
-    reason: Reason
+    reason: str
     elapsed_ms: float | None = None
     """How much of the video the session took. None for a still."""
 
