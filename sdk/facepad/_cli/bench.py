@@ -24,6 +24,7 @@ _PERCENTILES = (50, 90, 99)
 
 def run(
     model: options.Model = None,
+    recipe: options.BuiltIn = None,
     picture: Annotated[Path | None, typer.Option(help="Time it on this face, not the built-in one.")] = None,
     runs: Annotated[int, typer.Option(min=1, max=100_000, help="How many frames to time for each job.")] = 200,
     threads: Annotated[int, typer.Option(min=1, max=64, help="The threads that work on each frame.")] = 1,
@@ -31,9 +32,9 @@ def run(
 ) -> None:
     """Time a model on this machine, and show each stage's share and the peak memory."""
     if model is None:
-        built_in_model("default")  # building it, once, is not part of loading it
+        built_in_model(recipe or "default")  # building it, once, is not part of loading it
     start = time.perf_counter()
-    pipeline = Pipeline.load(model, threads=threads)
+    pipeline = Pipeline.load(model, recipe=recipe, threads=threads)
     load_ms = (time.perf_counter() - start) * 1000
     frame = read_picture(picture) if picture else Frame.from_rgb(selfie(640, 480))
     first = pipeline.check(frame, enroll=bool(pipeline.manifest.matcher))

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 import typer
 
 from facepad._cli import data_options, held_out
+from facepad._runtime.pipeline import Pipeline
 from facepad.command import options
 from facepad.command.output import complain, say, say_json, say_table, thresholds_in_words
 
@@ -16,6 +17,7 @@ def run(
     data: data_options.Data,
     output: options.OutputFile,
     model: options.Model = None,
+    recipe: options.BuiltIn = None,
     apcer: data_options.Apcer = 0.01,
     bpcer: Annotated[
         float | None,
@@ -39,10 +41,11 @@ def run(
     from facepad._training.calibrate import calibrate
 
     runner, count = data_options.runner(cache, jobs, scheduler), data_options.frame_count(frames)
+    start = Pipeline.load(model, recipe=recipe)
     if far is not None:
-        _calibrate_matcher(data, model, far, runner, output, as_json)
+        _calibrate_matcher(data, start, far, runner, output, as_json)
     with held_out.reporting_refusal(as_json):
-        done = calibrate(data, model, apcer=apcer, bpcer=bpcer, frames=count, force=force, runner=runner)
+        done = calibrate(data, start, apcer=apcer, bpcer=bpcer, frames=count, force=force, runner=runner)
     done.model.save(output)
     for sentence in done.shortfalls:
         complain(sentence)
@@ -60,7 +63,7 @@ def run(
 
 
 def _calibrate_matcher(
-    data: list[Path], model: Path | None, far: float, runner: "Runner", output: Path, as_json: bool
+    data: list[Path], model: Pipeline, far: float, runner: "Runner", output: Path, as_json: bool
 ) -> NoReturn:
     from facepad.evaluation import calibrate_matcher
     from facepad.evaluation.reports.report import finite

@@ -16,6 +16,7 @@ def run(
     files: Annotated[list[Path], typer.Argument(help="Photos, folders of photos, or 3D scans of that person.")],
     gallery: options.GalleryFile,
     model: options.Model = None,
+    recipe: options.BuiltIn = None,
     landmarks: Annotated[list[Path] | None, typer.Option(help="A landmarks file; one for each file, or none.")] = None,
     texture: Annotated[Path | None, typer.Option(help="The picture for a scan that does not name its own.")] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Erase the person's earlier templates.")] = False,
@@ -23,7 +24,7 @@ def run(
     as_json: options.AsJson = False,
 ) -> None:
     """Add a person to a gallery, with a template for each file. No photo is kept."""
-    people, sources = Gallery(gallery, Pipeline.load(model)), list(expand(files))
+    people, sources = Gallery(gallery, Pipeline.load(model, recipe=recipe)), list(expand(files))
     people.enroll(name, *sources, landmarks=landmarks or (), texture=texture, replace=replace, force=force)
     name, count = clean_name(name), len(people.templates(name))
     if as_json:

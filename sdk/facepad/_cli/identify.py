@@ -14,10 +14,11 @@ def run(
     gallery: options.GalleryFile,
     top: Annotated[int, typer.Option(min=1, max=MAX_CANDIDATES, help="How many candidates to list.")] = 5,
     model: options.Model = None,
+    recipe: options.BuiltIn = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Say whose face is the largest in each picture. A match does not need a live face; `verify` does."""
-    people = Gallery(gallery, Pipeline.load(model))
+    people = Gallery(gallery, Pipeline.load(model, recipe=recipe))
 
     def identify(path: Path) -> Line:
         found = people.identify(path, top)

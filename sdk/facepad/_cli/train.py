@@ -16,6 +16,8 @@ def run(
     feature: options.FeatureChoices = None,
     classifier: options.ClassifierChoice = None,
     matcher: options.MatcherChoice = None,
+    gate: options.GateChoices = None,
+    step: options.StepChoices = None,
     simulate_attacks: Annotated[
         bool, typer.Option("--simulate-attacks", help="Add simulated prints and replays of the live captures.")
     ] = False,
@@ -42,6 +44,8 @@ def run(
             features=feature,
             classifier=classifier,
             matcher=matcher,
+            gates=gate,
+            steps=step,
             simulate_attacks=simulate_attacks,
             frames=data_options.frame_count(frames),
             apcer=apcer,

@@ -14,11 +14,12 @@ def run(
     file: Annotated[Path, typer.Argument(help="A picture or a video.")],
     gallery: options.GalleryFile,
     model: options.Model = None,
+    recipe: options.BuiltIn = None,
     as_json: options.AsJson = False,
     draw: Annotated[Path | None, typer.Option(help="Draw what was compared, as this PNG or JPEG file.")] = None,
 ) -> None:
     """Accept a face only if it is both live and that person's. The exit status is 0 only then."""
-    people = Gallery(gallery, Pipeline.load(model))
+    people = Gallery(gallery, Pipeline.load(model, recipe=recipe))
     checked = people.verify(name, file)
     if draw:
         from facepad._cli.comparison import draw_comparison

@@ -7,30 +7,26 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.special import expit, logit
+from scipy.special import expit
 
 import facepad
 from facepad._data.clips import Clip
-from facepad._graph.ops.tensor import Tensor, concat, op
+from facepad._graph.ops.tensor import Tensor, logit, op, where
 from facepad._graph.stages.interfaces import Booleans, Classifier, Floats, NumpyFeature
 from facepad._graph.stages.loaded import Named, Stages
 from facepad._graph.vision.probe import compile_function
-from facepad.errors import PluginError
 
 # Standard deviations of the Gaussian prior, in logits: of the weights on a unit-length vector, and of the bias.
 _WEIGHT_PRIOR, _BIAS_PRIOR = 2.0, 0.3
-_EPSILON = 1e-6
 
 
 def pretrained(stages: Stages) -> Stages | None:
     """The model that those features which have their own score make with no training, if there is one."""
     fixed = (named for named in stages.features if not (named.stage.learns or isinstance(named.stage, NumpyFeature)))
-    start = dataclasses.replace(stages, features=tuple(n for n in fixed if n.stage.thresholds), classifier=None)
-    try:
-        start.own_thresholds()
-    except PluginError:
+    if not (features := tuple(named for named in fixed if named.stage.thresholds)):
         return None
-    return start
+    thresholds = stages.fused_thresholds if features == stages.features else None
+    return dataclasses.replace(stages, features=features, classifier=None, fused_thresholds=thresholds)
 
 
 def with_adapter(stages: Stages, start: Stages) -> Stages:
@@ -51,8 +47,8 @@ class Adapter(Classifier):
         self._evidence = _evidence(clips)
 
     def fit(self, vectors: Floats, is_live: Booleans) -> None:
-        start_score = compile_function(self._start_score, vectors[0])
-        offset = logit(np.array([start_score(vector) for vector in vectors], float).clip(_EPSILON, 1 - _EPSILON))
+        start_logit = compile_function(lambda vector: logit(self._start_score(vector)), vectors[0])
+        offset = np.array([start_logit(vector) for vector in vectors], float)
         self._mean = np.average(vectors, 0, self._evidence)
         # Scaled by length, not standardised: a few clips hardly vary, so their deviation would blow up other faces.
         scale = np.empty(vectors.shape[1])
@@ -70,12 +66,13 @@ class Adapter(Classifier):
         self._weights, self._bias = best[:-1] * scale, float(best[-1] * _BIAS_PRIOR)
 
     def score(self, vector: Tensor) -> Tensor:
-        start = self._start_score(vector).clip(_EPSILON, 1 - _EPSILON)
-        return op.sigmoid(op.log(start / (1 - start)) + ((vector - self._mean) * self._weights).sum() + self._bias)
+        start, correction = self._start_score(vector), ((vector - self._mean) * self._weights).sum() + self._bias
+        # `logit` clips, which would turn an invalid score into a valid one.
+        return where((start >= 0) & (start <= 1), op.sigmoid(logit(start) + correction), np.nan)
 
     def _start_score(self, vector: Tensor) -> Tensor:
         parts = [vector[span] for span, is_used in zip(self._spans, self._in_start, strict=True) if is_used]
-        return self._start.score(concat(parts))
+        return self._start.score(*parts)
 
 
 def _evidence(clips: Sequence[Clip]) -> NDArray[np.float64]:

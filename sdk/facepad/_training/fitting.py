@@ -20,6 +20,7 @@ from facepad._graph.ops.tensor import Tensor
 from facepad._graph.stages.faces import Face
 from facepad._graph.stages.interfaces import Feature, Floats, NumpyFeature
 from facepad._graph.stages.loaded import Named, Stages, describe
+from facepad._graph.vision.bars import without_bars
 from facepad._graph.vision.probe import compile_function, face_probe
 from facepad._training.adapter import Adapter
 from facepad.errors import FacepadError, PluginError
@@ -43,9 +44,9 @@ class Learner:
     @cached_property
     def probe(self) -> bytes:
         def compute(frame: Sampler, face: Face) -> dict[str, Tensor]:
-            outputs = {"box": face.box}
+            outputs, picture = {"box": face.box}, without_bars(frame, face)
             for part, named in self._parts.items():
-                crop = named.build(named.stage.crop, frame, face)
+                crop = named.build(named.stage.crop, *picture)
                 outputs[part] = crop if named.stage.learns or _is_numpy(named) else describe(named, crop)
             return outputs
 
@@ -79,17 +80,16 @@ class Learner:
             describers[part] = _describer(named) if named.stage.learns else np.asarray
         fitted = Fitted(stages, describers)
         if classifier := stages.classifier:
-            vectors = np.concatenate([fitted.vectors(clip) for clip in clips])
+            vectors = np.concatenate([np.hstack(fitted.vectors(clip)) for clip in clips])
             if not np.isfinite(vectors).all():
                 names = " or the ".join(map(str, stages.features))
                 raise PluginError(f"The {names} gave NaN or infinity; find the cause with `facepad plugins check`.")
             if isinstance(classifier.stage, Adapter):
-                sizes = [describer(clips[0].outputs[part]).shape[1] for part, describer in describers.items()]
-                classifier.stage.prepare(sizes, clips)
+                classifier.stage.prepare([part.shape[1] for part in fitted.vectors(clips[0])], clips)
             # More threads only slow matrices of this size, and would make the result depend on the machine's cores.
             with seeded_fit(classifier, self._seed), threadpool_limits(1, "blas"):
                 classifier.stage.fit(vectors, is_live)
-            fitted.check(vectors[:: max(len(vectors) // _CHECKED_VECTORS, 1)])
+            _check_graph(stages, vectors[:: max(len(vectors) // _CHECKED_VECTORS, 1)])
         return fitted
 
     def cross_validated(self, samples: Sequence[Sample]) -> tuple[list[Clip], str]:
@@ -110,29 +110,31 @@ class Fitted:
         self.stages, self._describers = stages, describers
         self._scores = _row_by_row(stages.score)
 
-    def vectors(self, clip: Clip) -> Floats:
-        return np.hstack([describer(clip.outputs[part]) for part, describer in self._describers.items()])
+    def vectors(self, clip: Clip) -> list[Floats]:
+        """(N, D) for each feature."""
+        return [describer(clip.outputs[part]) for part, describer in self._describers.items()]
 
     def scored(self, clips: Iterable[Clip]) -> list[Clip]:
         """The clips, with `score` as their one output."""
         return [
-            dataclasses.replace(clip, outputs={"score": self._scores(self.vectors(clip))} if clip.outputs else {})
+            dataclasses.replace(clip, outputs={"score": self._scores(*self.vectors(clip))} if clip.outputs else {})
             for clip in clips
         ]
 
-    def check(self, vectors: Floats) -> None:
-        """Refuses a classifier whose graph does not give what it does in Python."""
-        classifier = self.stages.classifier
-        assert classifier
-        scores, reference = self._scores(vectors), classifier.stage.reference(vectors)
-        if not ((scores >= 0) & (scores <= 1)).all():
-            raise PluginError(f"The {classifier} gave scores outside 0 to 1; end its graph with a sigmoid.")
-        # In a tree or among neighbours, float32 may break a rare tie the other way.
-        if reference is not None and np.mean(~(np.abs(scores - reference) <= _TOLERANCE)) > 0.01:
-            raise PluginError(
-                f"The graph of the {classifier} differs from its Python reference by up to "
-                f"{np.abs(scores - reference).max():.3g}; standardise its inputs, or choose another classifier."
-            )
+
+def _check_graph(stages: Stages, vectors: Floats) -> None:
+    """Refuses a classifier whose graph does not give what it does in Python."""
+    classifier = stages.classifier
+    assert classifier
+    scores, reference = _row_by_row(stages.score)(vectors), classifier.stage.reference(vectors)
+    if not ((scores >= 0) & (scores <= 1)).all():
+        raise PluginError(f"The {classifier} gave scores outside 0 to 1; end its graph with a sigmoid.")
+    # In a tree or among neighbours, float32 may break a rare tie the other way.
+    if reference is not None and np.mean(~(np.abs(scores - reference) <= _TOLERANCE)) > 0.01:
+        raise PluginError(
+            f"The graph of the {classifier} differs from its Python reference by up to "
+            f"{np.abs(scores - reference).max():.3g}; standardise its inputs, or choose another classifier."
+        )
 
 
 def _is_numpy(named: Named[Feature]) -> bool:
@@ -151,14 +153,14 @@ def _describer(named: Named[Feature]) -> Callable[[Floats], Floats]:
     return in_numpy
 
 
-def _row_by_row(function: Callable[[Tensor], Tensor]) -> Callable[[Floats], Floats]:
+def _row_by_row(function: Callable[..., Tensor]) -> Callable[..., Floats]:
     """The graph is made for the first row that comes, as only then is its shape known."""
     compiled: list[Callable[..., Floats]] = []
 
-    def run(rows: Floats) -> Floats:
+    def run(*tables: Floats) -> Floats:
         if not compiled:
-            compiled.append(compile_function(function, rows[0]))
-        return np.stack([compiled[0](row) for row in rows])
+            compiled.append(compile_function(function, *(table[0] for table in tables)))
+        return np.stack(list(map(compiled[0], *tables)))
 
     return run
 

@@ -37,6 +37,8 @@ def train(
     features: Sequence[Written] | None = None,
     classifier: Written | None = None,
     matcher: Written | None = None,
+    gates: Sequence[Written] | None = None,
+    steps: Sequence[Written] | None = None,
     simulate_attacks: bool = False,
     frames: int | None = 30,
     apcer: float = 0.03,
@@ -54,12 +56,14 @@ def train(
 
     Args:
         data: Class folders, a manifest, or a list of those, with pictures or videos.
-        recipe: A recipe, its name, or the path of a TOML file. The default is the built-in model's.
+        recipe: A recipe's name, such as `default` or `small`, a TOML file, or a `Recipe`.
         detector: Replaces the recipe's detector.
         features: Replace the recipe's features.
         classifier: Replaces the recipe's classifier. If neither names one, features with their own score are adapted,
             and others get softmax.
         matcher: Replaces the recipe's matcher. "none" leaves it out.
+        gates: Quality gates to run after the built-in ones. Training itself applies no gate.
+        steps: Session steps to run after the built-in ones.
         simulate_attacks: Add simulated prints and replays of the live captures.
         frames: How many frames to take from each video, or None for all.
         apcer: The share of each type of attack that may come out live.
@@ -76,8 +80,9 @@ def train(
         InputError: The data lacks a class, or the model is refused.
     """
     require_rates(apcer, bpcer)
-    runner = runner or Runner()
-    stages = stages_to_fit(registry or Registry(), recipe, detector, features, classifier, matcher)
+    runner, registry = runner or Runner(), registry or Registry()
+    chosen = registry.recipe(recipe).changed(detector, features, classifier, matcher, gates, steps)
+    stages = Stages.create(chosen, registry) if classifier else stages_to_fit(chosen, registry)
     require_exportable(stages)
 
     samples = read_samples(data)
@@ -110,22 +115,14 @@ def train(
     return Pipeline(join(fitted.stages, set_on(held_out), record))
 
 
-def stages_to_fit(
-    registry: Registry,
-    recipe: Recipe | PathLike | None,
-    detector: Written | None,
-    features: Sequence[Written] | None,
-    classifier: Written | None,
-    matcher: Written | None,
-) -> Stages:
+def stages_to_fit(recipe: Recipe, registry: Registry) -> Stages:
     """With no classifier named, it is the adapter if some features have their own score, and otherwise softmax."""
-    chosen = registry.recipe(recipe).changed(detector, features, classifier, matcher)
-    stages = Stages.create(chosen, registry)
-    if classifier or chosen.classifier:
+    stages = Stages.create(recipe, registry)
+    if recipe.classifier:
         return stages
     if start := pretrained(stages):
         return with_adapter(stages, start)
-    return Stages.create(chosen.changed(classifier=DEFAULT_CLASSIFIER), registry)
+    return Stages.create(recipe.changed(classifier=DEFAULT_CLASSIFIER), registry)
 
 
 def count_files(clips: Iterable[Clip], runner: Runner) -> dict[str, int]:

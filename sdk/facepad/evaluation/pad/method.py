@@ -57,10 +57,11 @@ class Method:
         if self.model is not None or not (has_stages or trains):
             model = as_pipeline(self.model)
             return ModelScorer(model, runner, self.frames)
-        registry, stages = self.registry or Registry(), (self.detector, self.features, self.classifier, "none")
-        chosen = Stages.create(registry.recipe(self.recipe).changed(*stages), registry)
-        if trains or pretrained(chosen) != chosen:
-            chosen = stages_to_fit(registry, self.recipe, *stages)
+        registry = self.registry or Registry()
+        recipe = registry.recipe(self.recipe).changed(self.detector, self.features, self.classifier, matcher="none")
+        chosen = Stages.create(recipe, registry)
+        if not self.classifier and (trains or pretrained(chosen) != chosen):
+            chosen = stages_to_fit(recipe, registry)
         if chosen.classifier:
             return Learner(chosen, runner, self.frames, self.seed)
         return ModelScorer(Pipeline(join(chosen)), runner, self.frames)
