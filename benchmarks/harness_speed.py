@@ -13,7 +13,7 @@ from timing import side_by_side
 from facepad import Frame, Pipeline
 from facepad._data.clips import read_clips
 from facepad._data.samples import Sample
-from facepad._training.fitting import Learner
+from facepad._training.fitting import Trainer
 from facepad.evaluation import Method, Runner
 from facepad.evaluation.oulu_npu.simulate import write_mjpeg
 
@@ -58,12 +58,12 @@ def plain_script(path: Path, converts_every_frame: bool) -> np.ndarray:
 
 def compare_speed(clip: Path) -> None:
     runner = Runner(jobs=1)
-    learner = Method(features=["color-lbp"]).scorer(runner, trains=True)
-    assert isinstance(learner, Learner)
+    trainer = Method(features=["color-lbp"]).scorer(runner, trains=True)
+    assert isinstance(trainer, Trainer)
 
     def harness(eye_file: Path | None) -> None:
         samples = [Sample("clip", clip, "live", eye_file=eye_file)] * 5
-        clips = read_clips(runner, learner.probe, ["feature0"], samples, SAMPLED)
+        clips = read_clips(runner, trainer.probe, ["feature0"], samples, SAMPLED)
         assert all(len(found.frames) == SAMPLED for found in list(clips))
 
     times = side_by_side(

@@ -17,7 +17,7 @@ from facepad._gallery import search
 from facepad._graph.model_file import with_thresholds
 from facepad._runtime.engine import Engine
 from facepad._scans.heads import drawn_head
-from facepad._scans.studio import Sitter
+from facepad._scans.studio import SimulatedSubject
 from facepad.errors import InputError
 from facepad.plugin import Thresholds, compile_function
 from facepad_plugins import sface
@@ -70,9 +70,9 @@ def test_the_manual(open3d, london, tmp_path, monkeypatch, capsys):
     for name, photo in links.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / f"{name}.jpg").symlink_to(photo)
-    sitter = Sitter(drawn_head(np.random.default_rng(0)))
-    (tmp_path / "scan.obj").write_text(sitter.obj)
-    Image.fromarray(sitter.lit(np.eye(3), np.array([0, 0, -1.0]))).save(tmp_path / "scan.png")
+    person = SimulatedSubject(drawn_head(np.random.default_rng(0)))
+    (tmp_path / "scan.obj").write_text(person.obj)
+    Image.fromarray(person.lit(np.eye(3), np.array([0, 0, -1.0]))).save(tmp_path / "scan.png")
     for command in manual.commands("matching.md"):
         manual.run(command, tmp_path)
     assert np.asarray(Image.open(tmp_path / "compared.png"))[:240, -720:-480].std() > 20

@@ -15,7 +15,7 @@ from facepad._scans import reading
 from facepad._scans.heads import drawn_head
 from facepad._scans.landmarks import TYPICAL, read_face_points
 from facepad._scans.posing import pose_scan
-from facepad._scans.studio import Sitter
+from facepad._scans.studio import SimulatedSubject
 from facepad.errors import FacepadError, InputError
 
 TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n"
@@ -71,29 +71,29 @@ Transform {{ scale 1 4 1 children Shape {{
 
 
 @pytest.fixture(scope="module")
-def sitter(open3d):
-    return Sitter(drawn_head(np.random.default_rng(1)))
+def person(open3d):
+    return SimulatedSubject(drawn_head(np.random.default_rng(1)))
 
 
 @pytest.fixture(scope="module")
-def head(sitter):
+def head(person):
     """Vertices, their places in the texture, and triangles."""
-    lines = [line.replace("/", " ").split() for line in sitter.obj.splitlines()]
+    lines = [line.replace("/", " ").split() for line in person.obj.splitlines()]
     vertices, uvs, faces = (np.array([line[1:] for line in lines if line[0] == key], float) for key in ("v", "vt", "f"))
     return vertices, uvs, faces[:, ::2].astype(int) - 1
 
 
 @pytest.fixture
-def skin(sitter, tmp_path):
-    Image.fromarray(sitter.lit(np.eye(3), np.array([0, 0, -1.0]))).save(tmp_path / "skin.png")
+def skin(person, tmp_path):
+    Image.fromarray(person.lit(np.eye(3), np.array([0, 0, -1.0]))).save(tmp_path / "skin.png")
     return "skin.png"
 
 
 @pytest.fixture(scope="module")
-def turned(sitter):
+def turned(person):
     """A photo of the head, in another pose and light."""
     pose = Rotation.from_euler("y", 20, degrees=True).as_matrix()
-    return facepad.Frame.from_rgb(sitter.photograph(pose, sitter.lit(pose, np.array([0.6, 0, -0.8])))[0])
+    return facepad.Frame.from_rgb(person.photograph(pose, person.lit(pose, np.array([0.6, 0, -0.8])))[0])
 
 
 def fran_as_obj(folder, path):
@@ -139,11 +139,11 @@ def test_any_format_size_and_orientation(gallery, head, skin, turned, tmp_path, 
     assert gallery.identify(turned).match == "drawn"
 
 
-def test_given_landmarks_find_a_face_too_small_to_search_for(gallery, sitter, head, skin, turned, tmp_path):
+def test_given_landmarks_find_a_face_too_small_to_search_for(gallery, person, head, skin, turned, tmp_path):
     vertices, uvs, triangles = head
     far_away = np.vstack([vertices, np.eye(3) + 9000]), np.vstack([uvs, uvs[:3]])
     write_obj(tmp_path / "scan.obj", *far_away, np.vstack([triangles, np.arange(3) + len(vertices)]), skin)
-    rows = [f"{name},{x},{-y},{-z}" for name, (x, y, z) in zip(TYPICAL, sitter.landmarks * 92, strict=True)]
+    rows = [f"{name},{x},{-y},{-z}" for name, (x, y, z) in zip(TYPICAL, person.landmarks * 92, strict=True)]
     (tmp_path / "scan.csv").write_text("\n".join(["name,x,y,z", *rows[1:-1]]))
     gallery.enroll("drawn", tmp_path / "scan.obj", landmarks=[tmp_path / "scan.csv"])
     assert gallery.identify(turned).match == "drawn"

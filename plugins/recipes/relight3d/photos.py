@@ -11,12 +11,12 @@ from scipy.spatial.transform import Rotation
 from facepad import Frame, build
 from facepad._frames.frame import Bytes
 from facepad._frames.pictures import read_rgb
-from facepad._graph.stages.loaded import Named
+from facepad._graph.stages.loaded import LoadedStage
 from facepad._graph.vision.probe import face_probe
 from facepad._runtime.engine import Engine
 from facepad._runtime.inputs import frame_inputs
 from facepad._scans.heads import head_from_photo
-from facepad._scans.studio import Sitter
+from facepad._scans.studio import SimulatedSubject
 from facepad.plugin import Choice, Floats, Registry
 from facepad.simulation import simulate_camera
 from facepad_plugins.relight3d.lifting import Crop, crop_face
@@ -38,7 +38,7 @@ def split_london(folder: Path) -> tuple[list[Path], list[Path]]:
 
 class Reader:
     def __init__(self) -> None:
-        detector = Named.create("detector", Choice("mediapipe-face"), Registry())
+        detector = LoadedStage.create("detector", Choice("mediapipe-face"), Registry())
         self._engine = Engine(face_probe(detector, lambda frame, face: crop_face(frame, face)._asdict()))
         self._pipeline = build(matcher="none")
 
@@ -60,10 +60,10 @@ class Reader:
             yield from self._crop(rgb)
             yield from self._crop(simulate_camera(small, rng))
             if relit:
-                sitter = Sitter(head_from_photo(self._pipeline, path))
+                person = SimulatedSubject(head_from_photo(self._pipeline, path))
                 pose = Rotation.from_euler("xyz", rng.uniform(-1, 1, 3) * [15, 40, 10], degrees=True).as_matrix()
                 lamp = Rotation.from_euler("xy", rng.uniform([-55, -70], [25, 70]), degrees=True).apply([0, 0, -1])
-                photo = sitter.photograph(pose, sitter.lit(pose, lamp))[0]
+                photo = person.photograph(pose, person.lit(pose, lamp))[0]
                 yield from self._crop(simulate_camera(photo, rng) if rng.random() < 0.5 else photo)
 
     def _crop(self, rgb: Bytes, mirrored: bool = False) -> Iterator[Photo]:

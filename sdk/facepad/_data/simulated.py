@@ -16,7 +16,7 @@ from facepad.simulation import AttackKind, simulate_attack, simulate_camera
 
 _ATTACKS: dict[str, AttackKind] = {"simulated_print": "print", "simulated_replay": "replay"}
 _LONGEST_SIDE = 960
-_MOST_FRAMES = 12
+_MAX_FRAMES = 12
 
 
 def simulated_samples(samples: Sequence[Sample], seed: int) -> list[Sample]:
@@ -35,7 +35,7 @@ def simulated_frames(
 ) -> Iterator[tuple[int, Frame | None, None]]:
     """Each frame has a scene of its own. `engine` finds the face, and gives its `box`."""
     rng = np.random.default_rng(seed)
-    for number, rgb in sample_rgb(path, min(count or _MOST_FRAMES, _MOST_FRAMES)):
+    for number, rgb in sample_rgb(path, min(count or _MAX_FRAMES, _MAX_FRAMES)):
         if (scale := _LONGEST_SIDE / max(rgb.shape)) < 1:
             size = [max(round(side * scale), 1) for side in rgb.shape[1::-1]]
             rgb = np.asarray(cv2.resize(rgb, size, interpolation=cv2.INTER_AREA))

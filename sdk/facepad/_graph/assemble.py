@@ -13,7 +13,7 @@ from facepad._graph.session import settings
 from facepad._graph.session.session import Outcome, SessionGraph
 from facepad._graph.stages.interfaces import NumpyFeature
 from facepad._graph.stages.loaded import Stages, describe, identity
-from facepad._graph.stages.recipe import Recipe, Thresholds, Written
+from facepad._graph.stages.recipe import Recipe, StageSpec, Thresholds
 from facepad._graph.stages.registry import Registry
 from facepad._graph.vision.judge import judge
 from facepad._graph.vision.locate import locate
@@ -26,11 +26,11 @@ from facepad.files import PathLike
 def build(
     recipe: Recipe | PathLike | None = None,
     *,
-    detector: Written | None = None,
-    features: Sequence[Written] | None = None,
-    matcher: Written | None = None,
-    gates: Sequence[Written] | None = None,
-    steps: Sequence[Written] | None = None,
+    detector: StageSpec | None = None,
+    features: Sequence[StageSpec] | None = None,
+    matcher: StageSpec | None = None,
+    gates: Sequence[StageSpec] | None = None,
+    steps: Sequence[StageSpec] | None = None,
     registry: Registry | None = None,
 ) -> Pipeline:
     """Make a model from stages that need no training. A stage is written `name` or `name:option=value`.
@@ -56,9 +56,9 @@ def build(
 
 def require_exportable(stages: Stages) -> None:
     """Refuses a feature in NumPy by name, before any file is read."""
-    for named in stages.features:
-        if isinstance(named.stage, NumpyFeature):
-            describe(named, argument(np.float32, 1))
+    for loaded in stages.features:
+        if isinstance(loaded.stage, NumpyFeature):
+            describe(loaded, argument(np.float32, 1))
 
 
 def join(stages: Stages, thresholds: Thresholds | None = None, training: dict[str, Any] | None = None) -> bytes:
@@ -111,5 +111,5 @@ def _manifest(stages: Stages, thresholds: Thresholds, training: dict[str, Any] |
             "method": "The matcher's own.",
         }
     )
-    records, guidance = [named.record() for named in stages.all()], stages.guidance()
+    records, guidance = [loaded.record() for loaded in stages.all()], stages.guidance()
     return Manifest(records, thresholds._asdict(), matcher, training, codes=code_names(guidance), guidance=guidance)

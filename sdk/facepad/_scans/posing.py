@@ -19,9 +19,9 @@ from facepad.files import PathLike
 _SEARCH_SIDE, _FRONT_SIDE = 320, 480
 _FRONT_WIDTH = 4.5
 """In distances between the eyes, as is the next."""
-_LEAST_NOSE = 0.15
+_MIN_NOSE = 0.15
 """How far the nose must stand out. This tells a face from a flat picture of one, and from the inside of a mask."""
-_LEAST_FIT = 0.7
+_MIN_FIT = 0.7
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def pose_scan(
 
 
 def _best(found: Iterable[PosedScan | None]) -> PosedScan | None:
-    return max((scan for scan in found if scan and scan.fit >= _LEAST_FIT), key=lambda scan: scan.fit, default=None)
+    return max((scan for scan in found if scan and scan.fit >= _MIN_FIT), key=lambda scan: scan.fit, default=None)
 
 
 def _search_views(mesh: Mesh) -> Iterator[View]:
@@ -120,9 +120,7 @@ def _facing(points: Numbers) -> View | None:
     axes /= np.linalg.norm(axes, axis=1, keepdims=True)
     size = float(np.linalg.norm(left_eye - right_eye))
     return (
-        View((eyes * 2 + mouth) / 3, axes, size * _FRONT_WIDTH)
-        if (eyes - nose) @ axes[2] > size * _LEAST_NOSE
-        else None
+        View((eyes * 2 + mouth) / 3, axes, size * _FRONT_WIDTH) if (eyes - nose) @ axes[2] > size * _MIN_NOSE else None
     )
 
 

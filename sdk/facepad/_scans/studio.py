@@ -23,7 +23,7 @@ _GAMMA, _AMBIENT, _ROUGHNESS, _SHEEN_ROUGHNESS = 2.2, 0.12, 0.35, 0.4
 _LAMP_CORNERS = np.array([[0.08, 0.08, 0], [-0.08, 0, 0.08], [0, -0.08, -0.08]])
 
 
-class Sitter:
+class SimulatedSubject:
     """A head as a mesh. A `rotation` (3, 3) takes its axes to the camera's; a `lamp` is a direction on the camera's."""
 
     def __init__(self, head: Head) -> None:

@@ -13,7 +13,7 @@ import facepad
 from facepad._data.clips import Clip
 from facepad._graph.ops.tensor import Tensor, logit, op, where
 from facepad._graph.stages.interfaces import Booleans, Classifier, Floats, NumpyFeature
-from facepad._graph.stages.loaded import Named, Stages
+from facepad._graph.stages.loaded import LoadedStage, Stages
 from facepad._graph.vision.probe import compile_function
 
 # Standard deviations of the Gaussian prior, in logits: of the weights on a unit-length vector, and of the bias.
@@ -22,16 +22,18 @@ _WEIGHT_PRIOR, _BIAS_PRIOR = 2.0, 0.3
 
 def pretrained(stages: Stages) -> Stages | None:
     """The model that those features which have their own score make with no training, if there is one."""
-    fixed = (named for named in stages.features if not (named.stage.learns or isinstance(named.stage, NumpyFeature)))
-    if not (features := tuple(named for named in fixed if named.stage.thresholds)):
+    fixed = (
+        loaded for loaded in stages.features if not (loaded.stage.learns or isinstance(loaded.stage, NumpyFeature))
+    )
+    if not (features := tuple(loaded for loaded in fixed if loaded.stage.thresholds)):
         return None
     thresholds = stages.fused_thresholds if features == stages.features else None
     return dataclasses.replace(stages, features=features, classifier=None, fused_thresholds=thresholds)
 
 
 def with_adapter(stages: Stages, start: Stages) -> Stages:
-    adapter = Adapter(start, [named in start.features for named in stages.features])
-    return dataclasses.replace(stages, classifier=Named(adapter, "adapter", "facepad", facepad.__version__))
+    adapter = Adapter(start, [loaded in start.features for loaded in stages.features])
+    return dataclasses.replace(stages, classifier=LoadedStage(adapter, "adapter", "facepad", facepad.__version__))
 
 
 class Adapter(Classifier):

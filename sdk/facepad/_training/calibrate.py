@@ -9,7 +9,7 @@ from facepad._data.clips import read_clips
 from facepad._data.runner import Runner
 from facepad._data.samples import Data, read_samples, require_both_classes
 from facepad._graph.model_file import with_thresholds
-from facepad._graph.stages.interfaces import Thresholds
+from facepad._graph.stages.recipe import Thresholds
 from facepad._runtime.pipeline import Pipeline, as_pipeline
 from facepad._training.comparison import Comparison, compare, refuse_unless
 from facepad._training.thresholds import require_rates, scores_by_kind, set_thresholds, shortfalls, unsupported_moves

@@ -19,7 +19,7 @@ from facepad._graph.ops.sampler import Sampler
 from facepad._graph.ops.tensor import Tensor
 from facepad._graph.stages.faces import Face
 from facepad._graph.stages.interfaces import Feature, Floats, NumpyFeature
-from facepad._graph.stages.loaded import Named, Stages, describe
+from facepad._graph.stages.loaded import LoadedStage, Stages, describe
 from facepad._graph.vision.bars import without_bars
 from facepad._graph.vision.probe import compile_function, face_probe
 from facepad._training.adapter import Adapter
@@ -29,25 +29,25 @@ _TOLERANCE = 1e-3
 _CHECKED_VECTORS = 300
 
 
-class Learner:
+class Trainer:
     """Reads each file once. A fixed feature's vectors are kept, and for a feature that learns, its crops."""
 
     def __init__(self, stages: Stages, runner: Runner, frames: int | None, seed: int) -> None:
         if stages.classifier is None:
             stages.own_thresholds()  # refuses features that have no score of their own
         self.stages, self._runner, self._frames, self._seed = stages, runner, frames, seed
-        self._parts = {f"feature{index}": named for index, named in enumerate(stages.features)}
+        self._parts = {f"feature{index}": loaded for index, loaded in enumerate(stages.features)}
         self._kept: dict[Sample, Clip] = {}
         # Crops are large, so when there is a cache they are read from it again for each fold.
-        self._keeps = runner.cache is None or not any(named.stage.learns for named in stages.features)
+        self._keeps = runner.cache is None or not any(loaded.stage.learns for loaded in stages.features)
 
     @cached_property
     def probe(self) -> bytes:
         def compute(frame: Sampler, face: Face) -> dict[str, Tensor]:
             outputs, picture = {"box": face.box}, without_bars(frame, face)
-            for part, named in self._parts.items():
-                crop = named.build(named.stage.crop, *picture)
-                outputs[part] = crop if named.stage.learns or _is_numpy(named) else describe(named, crop)
+            for part, loaded in self._parts.items():
+                crop = loaded.build(loaded.stage.crop, *picture)
+                outputs[part] = crop if loaded.stage.learns or _is_numpy(loaded) else describe(loaded, crop)
             return outputs
 
         return face_probe(self.stages.detector, compute)
@@ -67,18 +67,18 @@ class Learner:
             yield clip
         list(fresh or ())  # lets the runner finish
 
-    def fit(self, samples: Sequence[Sample]) -> "Fitted":
+    def fit(self, samples: Sequence[Sample]) -> "FittedStages":
         clips = [clip for clip in self.clips(samples) if len(clip.frames)]
         require_both_classes([clip.sample for clip in clips], "the training data in which a face was found")
         is_live = np.concatenate([np.full(len(clip.frames), clip.sample.is_live) for clip in clips])
         stages = copy.deepcopy(self.stages)
         describers = {}
-        for part, named in zip(self._parts, stages.features, strict=True):
-            if named.stage.learns:
-                with seeded_fit(named, self._seed):
-                    named.stage.fit(np.concatenate([clip.outputs[part] for clip in clips]), is_live)
-            describers[part] = _describer(named) if named.stage.learns else np.asarray
-        fitted = Fitted(stages, describers)
+        for part, loaded in zip(self._parts, stages.features, strict=True):
+            if loaded.stage.learns:
+                with seeded_fit(loaded, self._seed):
+                    loaded.stage.fit(np.concatenate([clip.outputs[part] for clip in clips]), is_live)
+            describers[part] = _describer(loaded) if loaded.stage.learns else np.asarray
+        fitted = FittedStages(stages, describers)
         if classifier := stages.classifier:
             vectors = np.concatenate([np.hstack(fitted.vectors(clip)) for clip in clips])
             if not np.isfinite(vectors).all():
@@ -100,12 +100,14 @@ class Learner:
         splits, unit = held_out_splits([clip.sample for clip in self.clips(samples) if len(clip.frames)], self._seed)
         return [clip for rest, held_out in splits for clip in self.fit(rest).scored(self.clips(held_out))], unit
 
-    def untrained(self, start: Stages) -> "Fitted":
+    def untrained(self, start: Stages) -> "FittedStages":
         """`start` has some of these features, and scores the same clips with no classifier."""
-        return Fitted(start, {part: np.asarray for part, named in self._parts.items() if named in start.features})
+        return FittedStages(
+            start, {part: np.asarray for part, loaded in self._parts.items() if loaded in start.features}
+        )
 
 
-class Fitted:
+class FittedStages:
     def __init__(self, stages: Stages, describers: dict[str, Callable[[Floats], Floats]]) -> None:
         self.stages, self._describers = stages, describers
         self._scores = _row_by_row(stages.score)
@@ -137,18 +139,18 @@ def _check_graph(stages: Stages, vectors: Floats) -> None:
         )
 
 
-def _is_numpy(named: Named[Feature]) -> bool:
-    return isinstance(named.stage, NumpyFeature)
+def _is_numpy(loaded: LoadedStage[Feature]) -> bool:
+    return isinstance(loaded.stage, NumpyFeature)
 
 
-def _describer(named: Named[Feature]) -> Callable[[Floats], Floats]:
+def _describer(loaded: LoadedStage[Feature]) -> Callable[[Floats], Floats]:
     """Crops (N, ...) -> vectors (N, D)."""
-    if not _is_numpy(named):
-        return _row_by_row(partial(describe, named))
+    if not _is_numpy(loaded):
+        return _row_by_row(partial(describe, loaded))
 
     def in_numpy(crops: Floats) -> Floats:
-        with _blaming(named, "describe a crop"):
-            return np.stack([np.ravel(np.asarray(named.stage.reference(crop), np.float32)) for crop in crops])
+        with _blaming(loaded, "describe a crop"):
+            return np.stack([np.ravel(np.asarray(loaded.stage.reference(crop), np.float32)) for crop in crops])
 
     return in_numpy
 
@@ -166,22 +168,22 @@ def _row_by_row(function: Callable[..., Tensor]) -> Callable[..., Floats]:
 
 
 @contextmanager
-def _blaming(named: Named[Any], action: str) -> Iterator[None]:
+def _blaming(loaded: LoadedStage[Any], action: str) -> Iterator[None]:
     try:
         yield
     except (FacepadError, MemoryError):
         raise
     except Exception as error:
-        raise PluginError(f"The {named} failed to {action}: {type(error).__name__}: {error}") from error
+        raise PluginError(f"The {loaded} failed to {action}: {type(error).__name__}: {error}") from error
 
 
 @contextmanager
-def seeded_fit(named: Named[Any], seed: int) -> Iterator[None]:
+def seeded_fit(loaded: LoadedStage[Any], seed: int) -> Iterator[None]:
     """An estimator with no `random_state` draws from NumPy's global generator, so that is seeded meanwhile."""
     state = np.random.get_state()
     np.random.seed(seed % 2**32)
     try:
-        with _blaming(named, "fit"):
+        with _blaming(loaded, "fit"):
             yield
     finally:
         np.random.set_state(state)

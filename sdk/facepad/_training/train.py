@@ -10,12 +10,12 @@ from facepad._data.runner import Runner
 from facepad._data.samples import Data, read_samples, require_both_classes
 from facepad._graph.assemble import join, require_exportable
 from facepad._graph.stages.loaded import Stages
-from facepad._graph.stages.recipe import Recipe, Thresholds, Written
+from facepad._graph.stages.recipe import Recipe, StageSpec, Thresholds
 from facepad._graph.stages.registry import Registry
 from facepad._runtime.pipeline import Pipeline
 from facepad._training.adapter import Adapter, pretrained, with_adapter
 from facepad._training.comparison import compare, refuse_unless
-from facepad._training.fitting import Learner
+from facepad._training.fitting import Trainer
 from facepad._training.thresholds import require_rates, set_thresholds, shortfalls, tightened
 from facepad.errors import FacepadError
 from facepad.files import PathLike
@@ -33,12 +33,12 @@ def train(
     data: Data,
     *,
     recipe: Recipe | PathLike | None = None,
-    detector: Written | None = None,
-    features: Sequence[Written] | None = None,
-    classifier: Written | None = None,
-    matcher: Written | None = None,
-    gates: Sequence[Written] | None = None,
-    steps: Sequence[Written] | None = None,
+    detector: StageSpec | None = None,
+    features: Sequence[StageSpec] | None = None,
+    classifier: StageSpec | None = None,
+    matcher: StageSpec | None = None,
+    gates: Sequence[StageSpec] | None = None,
+    steps: Sequence[StageSpec] | None = None,
     simulate_attacks: bool = False,
     frames: int | None = 30,
     apcer: float = 0.03,
@@ -91,18 +91,18 @@ def train(
 
         samples += simulated_samples(samples, seed)
     require_both_classes(samples, "the data", "training needs both, or live captures and --simulate-attacks")
-    learner = Learner(stages, runner, frames, seed)
-    record: dict[str, Any] = count_files(learner.clips(samples, "Reading"), runner)
-    fitted = learner.fit(samples)
+    trainer = Trainer(stages, runner, frames, seed)
+    record: dict[str, Any] = count_files(trainer.clips(samples, "Reading"), runner)
+    fitted = trainer.fit(samples)
 
-    held_out, unit = learner.cross_validated(samples)
+    held_out, unit = trainer.cross_validated(samples)
     source = f"{unit} held out by cross-validation" + ", with simulated attacks" * simulate_attacks
     set_on = functools.partial(_thresholds, stages, apcer=apcer, bpcer=bpcer, source=source)
     for sentence in [_NO_SUBJECTS] * (unit == "files" and bool(held_out)) + shortfalls(held_out, apcer, None):
         runner.notify(sentence)
     comparison = None
     if start := pretrained(stages):
-        before = learner.untrained(start).scored(learner.clips(samples))
+        before = trainer.untrained(start).scored(trainer.clips(samples))
         comparison = compare(before, start.own_thresholds(), held_out, set_on, seed)
     elif built_in := _built_in_model(runner):
         before = list(read_clips(runner, built_in.content, ["score"], samples, frames, "Scoring the built-in model"))

@@ -11,8 +11,8 @@ from facepad.plugin import Face, QualityGate, Region, RegisterStage, Sampler, Te
 class MyPlugin(QualityGate):
     """A face that is half in shadow is hard to judge."""
 
-    most_ratio: float = 4.0
-    """An option: `--gate my-plugin:most_ratio=2`."""
+    max_ratio: float = 4.0
+    """An option: `--gate my-plugin:max_ratio=2`."""
 
     reasons: ClassVar[Mapping[str, str]] = {"uneven_light": "Turn towards the light"}
 
@@ -20,7 +20,7 @@ class MyPlugin(QualityGate):
         """True passes. Write each test that way round, and NaN fails it."""
         halves = frame.crop(Region.around(face.box, 0.6, face.direction), (2, 1), supersample=8)
         light = halves.mean((0, 1, 2)) + 5
-        return {"uneven_light": light.max() <= light.min() * self.most_ratio}
+        return {"uneven_light": light.max() <= light.min() * self.max_ratio}
 
 
 @hookimpl

@@ -14,14 +14,14 @@ from facepad._frames.frame import Frame
 from facepad._frames.samples import portrait
 from facepad._graph.ops.portability import portability_faults
 from facepad._graph.stages.interfaces import KINDS, NumpyFeature
-from facepad._graph.stages.loaded import Named
-from facepad._graph.stages.recipe import Choice, Written
+from facepad._graph.stages.loaded import LoadedStage
+from facepad._graph.stages.recipe import Choice, StageSpec
 from facepad._graph.stages.registry import Registry
 from facepad._runtime.engine import Arrays, Engine
 from facepad._runtime.inputs import frame_inputs
 from facepad._runtime.profile import latencies_ms, stage_shares
 from facepad.errors import FacepadError, PluginError
-from facepad.testing.trials import TRIALS, Trial
+from facepad.testing.stage_models import STAGE_MODELS, StageModel
 
 REFERENCE_TOLERANCE = 1e-3
 
@@ -34,19 +34,19 @@ class Check(NamedTuple):
     detail: str
 
 
-def check_plugin(stage: Written, registry: Registry | None = None) -> None:
+def check_plugin(stage: StageSpec, registry: Registry | None = None) -> None:
     """For pytest: raises AssertionError with every failure. `stage` is `name` or `name:option=value`."""
     __tracebackhide__ = True
     if failures := [f"{check.name}: {check.detail}" for check in run_checks(stage, registry) if not check.passed]:
         raise AssertionError("\n".join(failures))
 
 
-def run_checks(stage: Written, registry: Registry | None = None) -> Iterator[Check]:
+def run_checks(stage: StageSpec, registry: Registry | None = None) -> Iterator[Check]:
     """The checks stop at a stage that does not load, build or run."""
-    subject = _Subject(Choice.parse(stage), registry or Registry())
+    tested = _StageUnderTest(Choice.parse(stage), registry or Registry())
     for name, check in _CHECKS.items():
         try:
-            yield Check(name, True, check(subject))
+            yield Check(name, True, check(tested))
         except Exception as error:  # a plugin's own code can raise anything
             is_ours = isinstance(error, FacepadError)
             yield Check(name, False, str(error) if is_ours else f"Its code raised {type(error).__name__}: {error}")
@@ -54,68 +54,68 @@ def run_checks(stage: Written, registry: Registry | None = None) -> Iterator[Che
                 return
 
 
-class _Subject:
+class _StageUnderTest:
     def __init__(self, choice: Choice, registry: Registry) -> None:
         self._choice, self._registry = choice, registry
         self.portrait = Frame.from_rgb(portrait())
 
-    def create(self) -> Named[Any]:
+    def create(self) -> LoadedStage[Any]:
         entry = self._registry.find(self._choice.name, *KINDS)
         choice = Choice(entry.name, self._choice.options or entry.value.example_options)
-        return Named.create(entry.kind, choice, self._registry)
+        return LoadedStage.create(entry.kind, choice, self._registry)
 
-    def new_trial(self) -> Trial:
-        named = self.create()
-        detector: Named[Any] = Named.create("detector", self._registry.recipe().detector, self._registry)
-        return TRIALS[named.stage.kind](named, detector)
+    def new_model(self) -> StageModel:
+        loaded = self.create()
+        detector: LoadedStage[Any] = LoadedStage.create("detector", self._registry.recipe().detector, self._registry)
+        return STAGE_MODELS[loaded.stage.kind](loaded, detector)
 
     @cached_property
-    def trial(self) -> Trial:
-        return self.new_trial()
+    def model(self) -> StageModel:
+        return self.new_model()
 
     @cached_property
     def engine(self) -> Engine:
-        return Engine(self.trial.model)
+        return Engine(self.model.content)
 
     def run(self, frame: Frame, points: ArrayLike | None = None) -> Arrays:
         outputs = self.engine.run(frame_inputs(frame, points))
-        return outputs | self.trial.in_python(outputs)
+        return outputs | self.model.in_python(outputs)
 
 
-def _loads(subject: _Subject) -> str:
-    named = subject.create()
-    return f"the {named} from {named.distribution} {named.version}".rstrip()
+def _loads(tested: _StageUnderTest) -> str:
+    loaded = tested.create()
+    return f"the {loaded} from {loaded.distribution} {loaded.version}".rstrip()
 
 
-def _shapes_and_types(subject: _Subject) -> str:
-    graph = onnx.load_from_string(subject.trial.model).graph
+def _shapes_and_types(tested: _StageUnderTest) -> str:
+    graph = onnx.load_from_string(tested.model.content).graph
     return f"it gives {', '.join(output.name for output in graph.output if output.name != 'face_found')}"
 
 
-def _portable(subject: _Subject) -> str:
-    if faults := dict.fromkeys(portability_faults(onnx.load_from_string(subject.trial.model))):
+def _portable(tested: _StageUnderTest) -> str:
+    if faults := dict.fromkeys(portability_faults(onnx.load_from_string(tested.model.content))):
         raise PluginError(f"It is not portable: {'; '.join(faults)}. Use other, standard operators.")
-    if isinstance(subject.create().stage, NumpyFeature):
+    if isinstance(tested.create().stage, NumpyFeature):
         return "it is written in NumPy, so it can be evaluated, but not exported"
     return "standard operators only"
 
 
-def _runs(subject: _Subject) -> str:
-    subject.run(subject.portrait)
+def _runs(tested: _StageUnderTest) -> str:
+    tested.run(tested.portrait)
     return "on the portrait"
 
 
-def _finite(subject: _Subject) -> str:
+def _finite(tested: _StageUnderTest) -> str:
     """Eye points stand in for a face, so that the stage runs where the detector would find none."""
     frames = {
-        "the portrait": subject.portrait,
+        "the portrait": tested.portrait,
         "a black frame": Frame.from_rgb(np.zeros((480, 640, 3), np.uint8)),
         "a white frame": Frame.from_rgb(np.full((480, 640, 3), 255, np.uint8)),
         "a 2×2 frame": Frame.from_rgb(np.arange(0, 240, 20, dtype=np.uint8).reshape(2, 2, 3)),
     }
     for name, frame in frames.items():
         eyes = np.array([[0.35, 0.4], [0.65, 0.4]]) * (frame.width, frame.height)
-        for output, values in subject.run(frame, None if frame is subject.portrait else eyes).items():
+        for output, values in tested.run(frame, None if frame is tested.portrait else eyes).items():
             if not np.isfinite(values).all():
                 raise PluginError(
                     f"Its {output} has NaN or infinity on {name}; add a small number to each divisor, and inside "
@@ -124,22 +124,22 @@ def _finite(subject: _Subject) -> str:
     return ", ".join(frames)
 
 
-def _makes_sense(subject: _Subject) -> str:
-    if problem := subject.trial.judge(subject.run(subject.portrait)):
+def _makes_sense(tested: _StageUnderTest) -> str:
+    if problem := tested.model.find_fault(tested.run(tested.portrait)):
         raise PluginError(f"{problem[0].upper()}{problem[1:]}.")
     return "ranges and direction"
 
 
-def _repeatable(subject: _Subject) -> str:
-    first = subject.run(subject.portrait)
-    _require_same(first, subject.run(subject.portrait), "from run to run; remove what is random in it")
-    rebuilt = subject.new_trial()
-    again = Engine(rebuilt.model).run(frame_inputs(subject.portrait))
+def _repeatable(tested: _StageUnderTest) -> str:
+    first = tested.run(tested.portrait)
+    _require_same(first, tested.run(tested.portrait), "from run to run; remove what is random in it")
+    rebuilt = tested.new_model()
+    again = Engine(rebuilt.content).run(frame_inputs(tested.portrait))
     _require_same(first, again | rebuilt.in_python(again), "from build to build; seed each random generator")
     return "across runs and builds"
 
 
-def _layouts(subject: _Subject) -> str:
+def _layouts(tested: _StageUnderTest) -> str:
     """Each family holds the very same colours, so its results must agree."""
     rgb = portrait()
     blocks = rgb[::2, ::2].repeat(2, 0).repeat(2, 1)  # which chroma at half size can hold in any rotation
@@ -148,26 +148,26 @@ def _layouts(subject: _Subject) -> str:
         (blocks, ["nv21", "camera2", "camera2-planar"]),
     ]
     for picture, formats in families:
-        upright = subject.run(camera_buffer(picture, formats[0]).to_frame())
+        upright = tested.run(camera_buffer(picture, formats[0]).to_frame())
         for turn in range(8):
             kind, rotation, mirrored = formats[turn % len(formats)], turn % 4 * 90, turn >= 4
-            other = subject.run(camera_buffer(picture, kind, rotation, mirrored).to_frame())
+            other = tested.run(camera_buffer(picture, kind, rotation, mirrored).to_frame())
             how = f"in {kind} at {rotation}°{', mirrored' * mirrored}; use only frame.crop and frame.sample"
             _require_same(upright, other, how)
     return "RGB and YUV, padded, rotated and mirrored"
 
 
-def _thread_safe(subject: _Subject) -> str:
-    frames = [subject.portrait, Frame.from_rgb(portrait()[:500, ::-1])]
-    serial = [subject.run(frame) for frame in frames]
+def _thread_safe(tested: _StageUnderTest) -> str:
+    frames = [tested.portrait, Frame.from_rgb(portrait()[:500, ::-1])]
+    serial = [tested.run(frame) for frame in frames]
     with ThreadPoolExecutor(8) as threads:
-        for index, outputs in enumerate(threads.map(subject.run, frames * 16)):
+        for index, outputs in enumerate(threads.map(tested.run, frames * 16)):
             _require_same(serial[index % 2], outputs, "between threads; keep no buffer or state on the stage")
     return "8 threads give the serial results"
 
 
-def _agrees_with_reference(subject: _Subject) -> str:
-    pair = subject.trial.reference(subject.run(subject.portrait))
+def _agrees_with_reference(tested: _StageUnderTest) -> str:
+    pair = tested.model.reference(tested.run(tested.portrait))
     if pair is None:
         return "none is given"
     graph, python = map(np.asarray, pair)
@@ -181,12 +181,12 @@ def _agrees_with_reference(subject: _Subject) -> str:
     return f"within {gap:.1e}"
 
 
-def _time(subject: _Subject) -> str:
-    named, inputs = subject.create(), frame_inputs(subject.portrait)
-    outputs = subject.engine.run(inputs)
-    share = stage_shares(subject.trial.model, inputs).get(f"{named.stage.kind} {named.name}", 0)
-    in_graph = np.median(latencies_ms(lambda: subject.engine.run(inputs), 10)) * share
-    in_python = np.median(latencies_ms(lambda: subject.trial.in_python(outputs), 10))
+def _time(tested: _StageUnderTest) -> str:
+    loaded, inputs = tested.create(), frame_inputs(tested.portrait)
+    outputs = tested.engine.run(inputs)
+    share = stage_shares(tested.model.content, inputs).get(f"{loaded.stage.kind} {loaded.name}", 0)
+    in_graph = np.median(latencies_ms(lambda: tested.engine.run(inputs), 10)) * share
+    in_python = np.median(latencies_ms(lambda: tested.model.in_python(outputs), 10))
     return f"{in_graph + in_python:.2f} ms a frame, on one thread"
 
 
@@ -196,7 +196,7 @@ def _require_same(expected: Arrays, found: Arrays, how: str) -> None:
             raise PluginError(f"Its {name} changes {how}.")
 
 
-_CHECKS: dict[str, Callable[[_Subject], str]] = {
+_CHECKS: dict[str, Callable[[_StageUnderTest], str]] = {
     "loads": _loads,
     "shapes and types": _shapes_and_types,
     "portable": _portable,

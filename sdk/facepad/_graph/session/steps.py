@@ -10,7 +10,7 @@ from facepad._graph.ops.tensor import Tensor
 from facepad._graph.session.state import as_tensors
 from facepad._graph.stages.findings import Finding, Observation
 from facepad._graph.stages.interfaces import SessionStep
-from facepad._graph.stages.loaded import Named
+from facepad._graph.stages.loaded import LoadedStage
 from facepad.errors import PluginError
 
 
@@ -35,7 +35,7 @@ def run_steps(
 class PluginStep(SessionStep):
     """A plugin's step, built apart and checked, so that a fault names it."""
 
-    def __init__(self, loaded: Named[SessionStep]) -> None:
+    def __init__(self, loaded: LoadedStage[SessionStep]) -> None:
         self._loaded, self.outlasts_face = loaded, loaded.stage.outlasts_face  # type: ignore[misc]
 
     def initial_state(self) -> Any:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 def from_url(url: str) -> Callable[[], bytes]:
     """A source for `Weights`: the file at an address."""
+
     def download() -> bytes:
         import pooch
 

@@ -25,7 +25,7 @@ Kind = TypeVar("Kind", bound=Stage)
 
 
 @dataclass(frozen=True)
-class Named(Generic[Kind]):
+class LoadedStage(Generic[Kind]):
     """A stage, and where it came from."""
 
     stage: Kind
@@ -41,7 +41,7 @@ class Named(Generic[Kind]):
     def __str__(self) -> str:
         return f"{self.stage.kind} {self.name!r}"
 
-    def works_with(self, detector: "Named[Detector]") -> bool:
+    def works_with(self, detector: "LoadedStage[Detector]") -> bool:
         return self.stage.needs_landmarks in (None, detector.stage.landmark_scheme)
 
     def build(self, method: Callable[..., Tree], *inputs: Any) -> Tree:
@@ -94,27 +94,29 @@ class Named(Generic[Kind]):
 
 @dataclass(frozen=True)
 class Stages:
-    detector: Named[Detector]
-    features: tuple[Named[Feature], ...]
-    classifier: Named[Classifier] | None = None
-    matcher: Named[Matcher] | None = None
-    gates: tuple[Named[QualityGate], ...] = ()
-    steps: tuple[Named[SessionStep], ...] = ()
+    detector: LoadedStage[Detector]
+    features: tuple[LoadedStage[Feature], ...]
+    classifier: LoadedStage[Classifier] | None = None
+    matcher: LoadedStage[Matcher] | None = None
+    gates: tuple[LoadedStage[QualityGate], ...] = ()
+    steps: tuple[LoadedStage[SessionStep], ...] = ()
     fused_thresholds: Thresholds | None = None
 
     @classmethod
     def create(cls, recipe: Recipe, registry: Registry) -> Self:
-        def each(kind: str, choices: Sequence[Choice]) -> tuple[Named[Any], ...]:
-            return tuple(Named.create(kind, choice, registry) for choice in choices)
+        def each(kind: str, choices: Sequence[Choice]) -> tuple[LoadedStage[Any], ...]:
+            return tuple(LoadedStage.create(kind, choice, registry) for choice in choices)
 
-        detector: Named[Any] = Named.create("detector", recipe.detector, registry)
-        matcher: Named[Any] | None = Named.create("matcher", recipe.matcher, registry) if recipe.matcher else None
+        detector: LoadedStage[Any] = LoadedStage.create("detector", recipe.detector, registry)
+        matcher: LoadedStage[Any] | None = (
+            LoadedStage.create("matcher", recipe.matcher, registry) if recipe.matcher else None
+        )
         if recipe.matcher and recipe.matcher.optional and matcher and not matcher.works_with(detector):
             matcher = None
         return cls(
             detector,
             each("feature", recipe.features),
-            Named.create("classifier", recipe.classifier, registry) if recipe.classifier else None,
+            LoadedStage.create("classifier", recipe.classifier, registry) if recipe.classifier else None,
             matcher,
             each("gate", recipe.gates),
             each("step", recipe.steps),
@@ -122,26 +124,26 @@ class Stages:
         )
 
     def __post_init__(self) -> None:
-        for named in self.all():
-            if not named.works_with(self.detector):
-                way_out = "--matcher none" if named is self.matcher else f"another {named.stage.kind}"
+        for loaded in self.all():
+            if not loaded.works_with(self.detector):
+                way_out = "--matcher none" if loaded is self.matcher else f"another {loaded.stage.kind}"
                 raise PluginError(
-                    f"The {named} needs {named.stage.needs_landmarks} landmarks, which the {self.detector} does not "
+                    f"The {loaded} needs {loaded.stage.needs_landmarks} landmarks, which the {self.detector} does not "
                     f"give; choose another detector, or {way_out}."
                 )
 
-    def all(self) -> list[Named[Any]]:
+    def all(self) -> list[LoadedStage[Any]]:
         stages = self.detector, *self.gates, *self.features, self.classifier, *self.steps, self.matcher
-        return [named for named in stages if named]
+        return [loaded for loaded in stages if loaded]
 
     def guidance(self) -> dict[str, str]:
         """Every reason that the model can give, in the order of their codes, with its text for the user."""
         texts = {reason.value: GUIDANCE[reason] for reason in Reason}
-        for named in self.all():
-            for reason, text in named.stage.reasons.items():
+        for loaded in self.all():
+            for reason, text in loaded.stage.reasons.items():
                 if not re.fullmatch("[a-z][a-z0-9_]*", reason) or not (text.strip() and text.isprintable()):
                     raise PluginError(
-                        f"The {named} has the reason {reason!r}; name a reason in lower-case letters, digits and "
+                        f"The {loaded} has the reason {reason!r}; name a reason in lower-case letters, digits and "
                         "underscores, and give it one line of text for the user."
                     )
                 texts.setdefault(reason, text)
@@ -149,9 +151,9 @@ class Stages:
 
     def own_thresholds(self) -> Thresholds:
         """The thresholds of a model that needs no training."""
-        own = [named.stage.thresholds for named in self.features if named.stage.thresholds]
+        own = [loaded.stage.thresholds for loaded in self.features if loaded.stage.thresholds]
         if self.classifier or len(own) < len(self.features):
-            untrained = self.classifier or next(named for named in self.features if not named.stage.thresholds)
+            untrained = self.classifier or next(loaded for loaded in self.features if not loaded.stage.thresholds)
             raise PluginError(f"The {untrained} needs training: use `facepad train DATA -o FILE` instead.")
         if len(own) == 1:
             return own[0]
@@ -168,19 +170,19 @@ class Stages:
         return own_score(self.features, vectors)
 
 
-def vector_of(feature: Named[Feature], frame: Sampler, face: Face) -> Tensor:
+def vector_of(feature: LoadedStage[Feature], frame: Sampler, face: Face) -> Tensor:
     return describe(feature, feature.build(feature.stage.crop, frame, face))
 
 
-def describe(feature: Named[Feature], crop: Tensor) -> Tensor:
+def describe(feature: LoadedStage[Feature], crop: Tensor) -> Tensor:
     return feature.expect("a vector", feature.build(feature.stage.describe, crop), ("D",))
 
 
-def own_score(features: Sequence[Named[Feature]], vectors: Sequence[Tensor]) -> Tensor:
+def own_score(features: Sequence[LoadedStage[Feature]], vectors: Sequence[Tensor]) -> Tensor:
     """The features' own scores, fused."""
     scores = [
-        named.expect("a score", named.build(named.stage.own_score, vector), ())
-        for named, vector in zip(features, vectors, strict=True)
+        loaded.expect("a score", loaded.build(loaded.stage.own_score, vector), ())
+        for loaded, vector in zip(features, vectors, strict=True)
     ]
     return fuse(stack(scores)) if len(scores) > 1 else scores[0]
 
@@ -190,9 +192,9 @@ def fuse(scores: Tensor) -> Tensor:
     return where(((scores >= 0) & (scores <= 1)).all(), op.sigmoid(logit(scores).mean()), np.nan)
 
 
-def identity(*stages: Named[Any]) -> str:
+def identity(*stages: LoadedStage[Any]) -> str:
     """A short hash of the stages' names, options and weights."""
-    records = [{key: named.record()[key] for key in ("name", "options", "weights")} for named in stages]
+    records = [{key: loaded.record()[key] for key in ("name", "options", "weights")} for loaded in stages]
     return hashlib.sha256(json.dumps(records, sort_keys=True, default=str).encode()).hexdigest()[:16]
 
 

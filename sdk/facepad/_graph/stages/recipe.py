@@ -30,23 +30,23 @@ class Choice:
     """For a recipe's matcher: leave it out when another detector is chosen, and lacks its landmarks."""
 
     @classmethod
-    def parse(cls, written: "Choice | str | Mapping[str, Any]") -> "Choice":
+    def parse(cls, spec: "Choice | str | Mapping[str, Any]") -> "Choice":
         """From `name`, `name:option=value,option=value`, or a table with `name` and the options."""
-        if isinstance(written, Choice):
-            return written
-        if isinstance(written, str):
-            name, _, listed = written.partition(":")
+        if isinstance(spec, Choice):
+            return spec
+        if isinstance(spec, str):
+            name, _, listed = spec.partition(":")
             pairs = [item.partition("=") for item in listed.split(",") if item.strip()]
             if not all(equals for _, equals, _ in pairs):
-                raise InputError(f"Cannot read the options in {written!r}; write name:option=value,option=value.")
-            written = {key.strip(): value.strip() for key, _, value in pairs} | {"name": name}
-        options = {_plain(key): value for key, value in written.items()} if isinstance(written, Mapping) else {}
+                raise InputError(f"Cannot read the options in {spec!r}; write name:option=value,option=value.")
+            spec = {key.strip(): value.strip() for key, _, value in pairs} | {"name": name}
+        options = {_plain(key): value for key, value in spec.items()} if isinstance(spec, Mapping) else {}
         if not isinstance(options.get("name"), str):
-            raise InputError(f'A stage must be a name, or a table with name = "...", not {written!r}.')
+            raise InputError(f'A stage must be a name, or a table with name = "...", not {spec!r}.')
         return cls(options.pop("name").strip().lower(), options)
 
 
-Written = Choice | str | Mapping[str, Any]
+StageSpec = Choice | str | Mapping[str, Any]
 _LISTS = {"feature": "features", "gate": "gates", "step": "steps"}
 
 
@@ -66,21 +66,21 @@ class Recipe:
 
     def changed(
         self,
-        detector: Written | None = None,
-        features: Sequence[Written] | None = None,
-        classifier: Written | None = None,
-        matcher: Written | None = None,
-        gates: Sequence[Written] | None = None,
-        steps: Sequence[Written] | None = None,
+        detector: StageSpec | None = None,
+        features: Sequence[StageSpec] | None = None,
+        classifier: StageSpec | None = None,
+        matcher: StageSpec | None = None,
+        gates: Sequence[StageSpec] | None = None,
+        steps: Sequence[StageSpec] | None = None,
     ) -> Self:
         """A copy with the stages that are given. The name "none" removes the classifier or the matcher."""
         lists = {"features": features, "gates": gates, "steps": steps}
         changes: dict[str, Any] = {kind: tuple(map(Choice.parse, specs)) for kind, specs in lists.items() if specs}
         if changes.get("features", self.features) != self.features:
             changes["thresholds"] = None
-        for kind, written in {"detector": detector, "classifier": classifier, "matcher": matcher}.items():
-            if written is not None:
-                choice = Choice.parse(written)
+        for kind, spec in {"detector": detector, "classifier": classifier, "matcher": matcher}.items():
+            if spec is not None:
+                choice = Choice.parse(spec)
                 changes[kind] = None if choice.name == "none" and kind != "detector" else choice
         return dataclasses.replace(self, **changes)
 

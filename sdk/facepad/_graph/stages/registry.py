@@ -106,10 +106,10 @@ class Registry:
                 self._entries.append(Entry("plugin", point.name.lower(), *_origin(point), error=problem))
 
     def _with_clash(self, entry: Entry) -> Entry:
-        rivals = [other.distribution for other in self._entries if (other.kind, other.name) == (entry.kind, entry.name)]
-        if len(rivals) == 1 or entry.error:
+        owners = [other.distribution for other in self._entries if (other.kind, other.name) == (entry.kind, entry.name)]
+        if len(owners) == 1 or entry.error:
             return entry
-        problem = f"its name is registered by {' and '.join(rivals)}; uninstall one, or choose with {ALLOW_LIST}"
+        problem = f"its name is registered by {' and '.join(owners)}; uninstall one, or choose with {ALLOW_LIST}"
         return dataclasses.replace(entry, error=problem)
 
 

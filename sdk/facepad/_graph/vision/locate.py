@@ -9,11 +9,11 @@ from facepad._graph.ops.sampler import Sampler
 from facepad._graph.ops.tensor import Tensor, concat, const, is_finite, length, where
 from facepad._graph.stages.faces import Face
 from facepad._graph.stages.interfaces import Detector
-from facepad._graph.stages.loaded import Named
+from facepad._graph.stages.loaded import LoadedStage
 
 SECOND_FACE_WIDTH = 0.5
 """A second face at least this share of the largest one's width leaves it unclear who is being checked."""
-SURE = 0.8
+HIGH_CONFIDENCE = 0.8
 """A detection under this confidence may be a hand or a pattern, so it is judged only when there is no surer one."""
 
 # A typical face, from the midpoint of its eyes, in units of the distance between them: across, then down.
@@ -48,7 +48,11 @@ class Located(NamedTuple):
 
 
 def locate(
-    detector: Named[Detector], frame: Sampler, frame_is_valid: Tensor, given_points: Tensor, track: Track | None = None
+    detector: LoadedStage[Detector],
+    frame: Sampler,
+    frame_is_valid: Tensor,
+    given_points: Tensor,
+    track: Track | None = None,
 ) -> Located:
     """The networks' branches stand side by side: each level of nesting doubles the time that they take to load."""
     count = length(given_points)
@@ -61,7 +65,7 @@ def locate(
     candidate = branch(is_given, _from_points(given_points, count), candidate)
     rough = Face(candidate.box, candidate.confidence, candidate.points, const(_NO_LANDMARKS))
     # These get a score even if the closer look fails, as it does on a profile; they then get no verdict.
-    is_certain = is_given | (needs_detector & (candidate.confidence >= SURE))
+    is_certain = is_given | (needs_detector & (candidate.confidence >= HIGH_CONFIDENCE))
     refined = _refine(detector, frame, rough, is_given, is_certain, candidate.has_second_face)
     needs_refining = frame_is_valid & (candidate.confidence >= 0.5)
     if track is None:
@@ -77,15 +81,15 @@ def _with_rows(table: Tensor, rows: int) -> Tensor:
     return concat([table, np.zeros(shape)])[:rows].reshape(*shape) if rows else const(np.zeros(shape))
 
 
-def _detect(detector: Named[Detector], frame: Sampler) -> Candidate:
+def _detect(detector: LoadedStage[Detector], frame: Sampler) -> Candidate:
     boxes, confidences, points = detector.build(detector.stage.detect, frame)
     # An empty row ensures that there is a largest face.
     boxes = concat([detector.expect("boxes", boxes, ("N", 4)), np.zeros((1, 4))])
     confidences = concat([detector.expect("confidences", confidences, ("N",)), np.zeros(1)])
     points = concat([detector.expect("points", points, ("N", 5, 2)), np.zeros((1, 5, 2))])
     widths = where((confidences >= 0.5) & (boxes[:, 2] > 0), boxes[:, 2], 0)
-    sure_widths = where(confidences >= SURE, widths, 0)
-    chosen = where(sure_widths.max() > 0, sure_widths, widths).argmax()
+    confident_widths = where(confidences >= HIGH_CONFIDENCE, widths, 0)
+    chosen = where(confident_widths.max() > 0, confident_widths, widths).argmax()
     has_second_face = (widths >= widths[chosen] * SECOND_FACE_WIDTH).astype(np.float32).sum() > 1
     return Candidate(boxes[chosen], points[chosen], where(widths[chosen] > 0, confidences[chosen], 0), has_second_face)
 
@@ -102,7 +106,7 @@ def _from_points(given: Tensor, count: Tensor) -> Candidate:
 
 
 def _refine(
-    detector: Named[Detector],
+    detector: LoadedStage[Detector],
     frame: Sampler,
     rough: Face,
     is_given: Tensor,

@@ -8,7 +8,7 @@ from facepad._graph.ops.compose import branch
 from facepad._graph.ops.sampler import Sampler
 from facepad._graph.ops.tensor import Tensor, const, length, op
 from facepad._graph.stages.interfaces import Matcher
-from facepad._graph.stages.loaded import Named
+from facepad._graph.stages.loaded import LoadedStage
 from facepad._graph.vision.locate import Located
 
 
@@ -20,7 +20,7 @@ class Matching(NamedTuple):
 
 
 def match(
-    matcher: Named[Matcher] | None, frame: Sampler, located: Located, templates: Tensor, enroll: Tensor
+    matcher: LoadedStage[Matcher] | None, frame: Sampler, located: Located, templates: Tensor, enroll: Tensor
 ) -> Matching:
     nothing = Matching(const(np.zeros(0)), const(np.zeros(0, np.uint8)))
     if matcher is None:

@@ -11,12 +11,12 @@ from facepad._graph.ops.sampler import Sampler
 from facepad._graph.ops.tensor import Tensor
 from facepad._graph.stages.faces import Face
 from facepad._graph.stages.interfaces import Detector
-from facepad._graph.stages.loaded import Named
+from facepad._graph.stages.loaded import LoadedStage
 from facepad._graph.vision.locate import locate
 from facepad._runtime.engine import Engine
 
 
-def face_probe(detector: Named[Detector], compute: Callable[[Sampler, Face], Mapping[str, Tensor]]) -> bytes:
+def face_probe(detector: LoadedStage[Detector], compute: Callable[[Sampler, Face], Mapping[str, Tensor]]) -> bytes:
     """A model with a model file's inputs. Its outputs are `face_found` and what `compute` gives (zeros for no face)."""
     inputs = Inputs.declare()
     frame, is_valid = inputs.open_frame()

@@ -10,13 +10,13 @@ from facepad._graph.ops.sampler import Region, Sampler
 from facepad._graph.ops.tensor import Tensor, concat, cross, maximum, minimum, op, stack, where
 from facepad._graph.stages.faces import Face
 from facepad._graph.stages.interfaces import QualityGate
-from facepad._graph.stages.loaded import Named, Stages
+from facepad._graph.stages.loaded import LoadedStage, Stages
 from facepad._graph.vision.reasons import first_false
 from facepad.codes import Reason
 from facepad.errors import PluginError
 
 SIDE = 48
-MOST_ROLL_DEGREES = 50
+MAX_ROLL_DEGREES = 50
 _LUMA = np.array([[0.299, 0.587, 0.114]])
 _LAPLACIAN = np.array([[0, 1, 0], [1, -4, 1], [0, 1, 0]])
 
@@ -100,7 +100,7 @@ def advice(stages: Stages, frame: Sampler, face: Face, quality: Tensor, has_seco
     return first_false(concat(passed), reasons, known=list(stages.guidance()))
 
 
-def check_gate(gate: Named[QualityGate], frame: Sampler, face: Face) -> dict[str, Tensor]:
+def check_gate(gate: LoadedStage[QualityGate], frame: Sampler, face: Face) -> dict[str, Tensor]:
     tests = gate.build(gate.stage.check, frame, face)
     if not isinstance(tests, Mapping):
         raise PluginError(f"The {gate} must give a dict, from each reason to whether the frame passes.")
@@ -109,7 +109,7 @@ def check_gate(gate: Named[QualityGate], frame: Sampler, face: Face) -> dict[str
 
 
 def is_upright(face: Face) -> Tensor:
-    return face.direction[0] >= math.cos(math.radians(MOST_ROLL_DEGREES))
+    return face.direction[0] >= math.cos(math.radians(MAX_ROLL_DEGREES))
 
 
 def _clipped_share(rgb: Tensor) -> Tensor:

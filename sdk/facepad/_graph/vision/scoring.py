@@ -36,7 +36,7 @@ class Score(NamedTuple):
 
 
 def has_second_look(stages: Stages) -> bool:
-    features = [named.stage for named in stages.features]
+    features = [loaded.stage for loaded in stages.features]
     return any(stage.second_look for stage in features) and any(map(_gives_first_look, features))
 
 
@@ -45,11 +45,11 @@ def score_face(
 ) -> Score:
     """`is_fit` says that the frame has passed the quality gates."""
     is_fresh, kept = found & ~plan.keeps_score, where(found, plan.kept_score, np.nan)
-    vectors = {index: vector_of(named, frame, face) for index, named in enumerate(stages.features)}
+    vectors = {index: vector_of(loaded, frame, face) for index, loaded in enumerate(stages.features)}
     if not has_second_look(stages):
         return Score(branch(is_fresh, stages.score(*vectors.values()), kept), is_fresh, const(False), const(0.0))
 
-    cheap = {index: named for index, named in enumerate(stages.features) if _gives_first_look(named.stage)}
+    cheap = {index: loaded for index, loaded in enumerate(stages.features) if _gives_first_look(loaded.stage)}
     shared = {index: vectors[index] for index in cheap}
     shared, first = branch(is_fresh, (shared, own_score([*cheap.values()], [*shared.values()])))
     # A classifier may have been trained on just the faces that the first look gets wrong.

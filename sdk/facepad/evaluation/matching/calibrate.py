@@ -20,7 +20,7 @@ from facepad.evaluation.matching.evaluate import MatchingMethod
 from facepad.evaluation.matching.scoring import Scorer
 from facepad.files import PathLike
 
-MOST_TEMPLATES = 200
+MAX_TEMPLATES = 200
 
 
 class MatcherCalibration(NamedTuple):
@@ -64,7 +64,7 @@ def calibrate_matcher(
     for item in items:  # everybody's first file is enrolled before anybody's second
         counts[item.subject] += 1
         turns[item] = counts[item.subject]
-    enrolled = scorer.enrol(sorted(items, key=turns.__getitem__)[:MOST_TEMPLATES])
+    enrolled = scorer.enrol(sorted(items, key=turns.__getitem__)[:MAX_TEMPLATES])
 
     genuine, impostors, pairs = list[float](), list[float](), set()
     for probe, row in zip(items, scorer.compare(items, list(enrolled.values())), strict=True):

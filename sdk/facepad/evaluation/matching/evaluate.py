@@ -8,7 +8,7 @@ from facepad._data.items import Item, read_items
 from facepad._data.runner import Runner
 from facepad._gallery.enrolment import matcher_of
 from facepad._graph.assemble import build
-from facepad._graph.stages.recipe import Written
+from facepad._graph.stages.recipe import StageSpec
 from facepad._runtime.pipeline import Pipeline, as_pipeline
 from facepad.errors import InputError
 from facepad.evaluation.matching.pack import MatchingPack
@@ -34,7 +34,7 @@ class MatchingMethod:
     """
 
     model: Pipeline | PathLike | None = None
-    matcher: Written | None = None
+    matcher: StageSpec | None = None
     normalization: Normalization | str = Normalization.NONE
     given_landmarks: bool = True
 

@@ -19,7 +19,7 @@ _FALSE_ALARM_RATES = (0.01, 0.1)
 _RATES = {"vr_at_0.001": "VR at 0.1% FAR", "vr_at_0.01": "VR at 1% FAR", "eer": "EER", "auc": "AUC", "rank_1": "Rank 1"}
 _AT_THRESHOLD = {"vr_at_threshold": "VR", "far_at_threshold": "FAR"}
 _OPEN_SET = {f"dir_at_{rate:g}": f"Identified at {rate:.0%} false alarms" for rate in _FALSE_ALARM_RATES}
-_MOST_RANKS = 10
+_MAX_RANKS = 10
 
 
 def matching_report(study: MatchingStudy) -> Report:
@@ -73,7 +73,7 @@ def _matrix(rows: Sequence[Sequence[float]], width: int) -> Numbers:
 def _figures(trials: Trials[Label], raw: Numbers, final: Numbers, is_mate: Any, threshold: float) -> dict[str, Any]:
     (genuine, impostors), ranks = scores.pairs(final, is_mate), scores.ranks(final, is_mate)
     raw_genuine, raw_impostors = scores.pairs(raw, is_mate)
-    last_rank = min(final.shape[1], _MOST_RANKS)
+    last_rank = min(final.shape[1], _MAX_RANKS)
     cmc = [float(np.mean(ranks <= rank)) if ranks.size else math.nan for rank in range(1, last_rank + 1)]
     figures: dict[str, Any] = {
         "gallery": len(trials.gallery),

@@ -20,7 +20,7 @@ from facepad.files import PathLike, replacing, write_atomically
 from facepad.simulation import simulate_camera
 from facepad.simulation.attack import close_up
 
-MOST_USERS = min(map(len, SUBSETS.values()))
+MAX_USERS = min(map(len, SUBSETS.values()))
 _SIZE = (180, 320)
 _LIGHTS = {1: (1.0, 1.0, 1.05), 2: (1.0, 0.92, 0.78), 3: (1.15, 1.15, 1.2)}
 
@@ -41,8 +41,8 @@ def simulate_oulu_npu(
         The number of videos.
     """
     root = Path(folder)
-    if not (1 <= users <= MOST_USERS and 1 <= frames <= 151):
-        raise InputError(f"A simulated set has 1 to {MOST_USERS} users a subset, and 1 to 151 frames a video.")
+    if not (1 <= users <= MAX_USERS and 1 <= frames <= 151):
+        raise InputError(f"A simulated set has 1 to {MAX_USERS} users a subset, and 1 to 151 frames a video.")
     if root.exists() and not (root / SIMULATED_MARK).exists() and any(p.name[0] != "." for p in root.iterdir()):
         raise InputError(f"{root} is not empty, and may hold real videos; give a new folder.")
     pipeline = Pipeline.load()

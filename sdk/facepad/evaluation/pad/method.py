@@ -10,12 +10,12 @@ from facepad._data.samples import Sample
 from facepad._frames.videos import is_video
 from facepad._graph.assemble import join
 from facepad._graph.stages.loaded import Stages
-from facepad._graph.stages.recipe import Recipe, Thresholds, Written
+from facepad._graph.stages.recipe import Recipe, StageSpec, Thresholds
 from facepad._graph.stages.registry import Registry
 from facepad._runtime.engine import Engine
 from facepad._runtime.pipeline import Pipeline, as_pipeline
 from facepad._training.adapter import pretrained
-from facepad._training.fitting import Learner
+from facepad._training.fitting import Trainer
 from facepad._training.train import stages_to_fit
 from facepad.codes import Reason, Verdict
 from facepad.errors import InputError
@@ -42,14 +42,14 @@ class Method:
 
     model: Pipeline | PathLike | None = None
     recipe: Recipe | PathLike | None = None
-    detector: Written | None = None
-    features: Sequence[Written] | None = None
-    classifier: Written | None = None
+    detector: StageSpec | None = None
+    features: Sequence[StageSpec] | None = None
+    classifier: StageSpec | None = None
     registry: Registry | None = None
     frames: int | None = 10
     seed: int = 0
 
-    def scorer(self, runner: Runner, trains: bool) -> "ModelScorer | Learner":
+    def scorer(self, runner: Runner, trains: bool) -> "ModelScorer | Trainer":
         """Unless the protocol `trains`, stages that can give a score as they are do so."""
         has_stages = any([self.recipe, self.detector, self.features, self.classifier])
         if self.model is not None and has_stages:
@@ -63,7 +63,7 @@ class Method:
         if not self.classifier and (trains or pretrained(chosen) != chosen):
             chosen = stages_to_fit(recipe, registry)
         if chosen.classifier:
-            return Learner(chosen, runner, self.frames, self.seed)
+            return Trainer(chosen, runner, self.frames, self.seed)
         return ModelScorer(Pipeline(join(chosen)), runner, self.frames)
 
 
@@ -109,11 +109,11 @@ def exporter(stages: Stages) -> Export:
     return lambda threshold: Pipeline(join(stages, Thresholds(threshold, threshold, method)))
 
 
-def facts_of(scorer: ModelScorer | Learner, method: Method) -> dict[str, str]:
+def facts_of(scorer: ModelScorer | Trainer, method: Method) -> dict[str, str]:
     if isinstance(scorer, ModelScorer):
         stages, hashes = scorer.model.manifest.stages, {"Model SHA-256": scorer.model.sha256}
     else:
-        stages = [named.record() for named in scorer.stages.all()]
+        stages = [loaded.record() for loaded in scorer.stages.all()]
         hashes = {"Feature graph SHA-256": hashlib.sha256(scorer.probe).hexdigest(), "Seed": str(method.seed)}
     names = [stage_in_words(stage) for stage in stages if stage["kind"] != "matcher"]
     return {"Stages": ", ".join(names)} | hashes | {"Frames a video": str(method.frames or "all")}

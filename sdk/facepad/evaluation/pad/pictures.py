@@ -10,7 +10,7 @@ from facepad._frames.sampling import sample_rgb
 from facepad.evaluation.pad.figures import working_point
 from facepad.evaluation.pad.study import PadStudy
 
-_MOST_PICTURES, _SIDE = 24, 256
+_MAX_PICTURES, _SIDE = 24, 256
 
 
 def worst_errors(study: PadStudy, samples: Mapping[str, Sample]) -> list[tuple[str, bytes]]:
@@ -23,7 +23,7 @@ def worst_errors(study: PadStudy, samples: Mapping[str, Sample]) -> list[tuple[s
                 outcome = "rejected" if trial.is_live else "accepted"
                 caption = f"{trial.name}: {trial.kind}, {outcome} with {trial.score:.3f}"
                 errors[trial.name] = abs(trial.score - threshold), caption
-    worst = sorted(errors, key=errors.__getitem__, reverse=True)[:_MOST_PICTURES]
+    worst = sorted(errors, key=errors.__getitem__, reverse=True)[:_MAX_PICTURES]
     return [(errors[name][1], _thumbnail(samples[name])) for name in worst]
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from facepad._data.runner import Runner
 from facepad._data.samples import Sample
 from facepad._graph.assemble import require_exportable
-from facepad._training.fitting import Learner
+from facepad._training.fitting import Trainer
 from facepad.errors import InputError
 from facepad.evaluation.pad.figures import working_point
 from facepad.evaluation.pad.method import Export, Method, ModelScorer, exporter, facts_of, trial_of
@@ -62,7 +62,7 @@ class Run:
     def __init__(self, method: Method, runner: Runner, extras: Extras, trains: bool) -> None:
         self._method, self._runner, self._extras = method, runner, extras
         self._scorer = method.scorer(runner, trains)
-        if isinstance(self._scorer, Learner) and (extras.pack or extras.models):
+        if isinstance(self._scorer, Trainer) and (extras.pack or extras.models):
             require_exportable(self._scorer.stages)
         self._pack = PadPack(extras.pack, method.frames) if extras.pack else None
         self._attempts: dict[Sample, Attempt] = {}
@@ -71,7 +71,7 @@ class Run:
 
     @property
     def trains(self) -> bool:
-        return isinstance(self._scorer, Learner)
+        return isinstance(self._scorer, Trainer)
 
     def read(self, splits: Sequence[Split], attempts: bool = False) -> None:
         """With `attempts`, a finished model's verdicts on the test files are wanted too."""

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _DET_TICKS = np.array([0.1, 0.5, 2, 5, 10, 20, 40, 60, 80])
-_MOST_POINTS, _MOST_LABELS, _BINS = 2000, 12, 40
+_MAX_POINTS, _MAX_LABELS, _BINS = 2000, 12, 40
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def to_figure(plot: Plot) -> "Figure":
         limits = _probit([0, 90]) - 0.1
         axes.set(xlim=limits, ylim=limits)
     axes.grid(alpha=0.3)
-    if 0 < len(handles) <= _MOST_LABELS:
+    if 0 < len(handles) <= _MAX_LABELS:
         labels = ["".join(filter(str.isprintable, label))[:40] for label in plot.lines]
         axes.legend(handles, labels, fontsize="small")
     return figure
@@ -77,8 +77,8 @@ def to_figure(plot: Plot) -> "Figure":
 def _draw(axes: "Axes", style: str, x: np.ndarray, y: np.ndarray) -> "Artist":
     if style == "histogram":
         return axes.stairs(y, x, fill=True, alpha=0.5)
-    if len(x) > _MOST_POINTS:  # densest at the ends, where the scales stretch
-        near = np.geomspace(1, len(x) / 2, _MOST_POINTS // 2).astype(int)
+    if len(x) > _MAX_POINTS:  # densest at the ends, where the scales stretch
+        near = np.geomspace(1, len(x) / 2, _MAX_POINTS // 2).astype(int)
         kept = np.unique([near - 1, len(x) - near])
         x, y = x[kept], y[kept]
     return axes.plot(*((_probit(x), _probit(y)) if style == "det" else (x, y)))[0]

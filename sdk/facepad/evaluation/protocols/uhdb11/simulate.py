@@ -12,7 +12,7 @@ from facepad._data.metrics import Numbers
 from facepad._runtime.pipeline import Pipeline
 from facepad._scans.heads import Head, drawn_head, head_from_photo
 from facepad._scans.landmarks import TYPICAL
-from facepad._scans.studio import Sitter, on_scan
+from facepad._scans.studio import SimulatedSubject, on_scan
 from facepad.errors import InputError
 from facepad.evaluation.protocols.uhdb11.manifest import FILE_COLUMNS, Key
 from facepad.files import PathLike
@@ -55,16 +55,16 @@ def simulate_uhdb11(folder: PathLike, subjects: int | Sequence[PathLike] = 23, s
 
 
 def _write_subject(root: Path, subject: str, head: Head, rng: np.random.Generator) -> list[list[object]]:
-    sitter, mesh, mesh_landmarks = Sitter(head), f"{subject}/scan.obj", f"{subject}/scan.csv"
+    person, mesh, mesh_landmarks = SimulatedSubject(head), f"{subject}/scan.obj", f"{subject}/scan.csv"
     (root / subject).mkdir(parents=True)
-    (root / mesh).write_text(sitter.obj)
-    _write_landmarks(root / mesh_landmarks, on_scan(sitter.landmarks))
+    (root / mesh).write_text(person.obj)
+    _write_landmarks(root / mesh_landmarks, on_scan(person.landmarks))
     rows: list[list[object]] = []
     for (light, (left, up)), (pose, (yaw, roll)) in itertools.product(enumerate(_LAMPS, 1), enumerate(_POSES, 1)):
         lamp = Rotation.from_euler("xy", [-up, left], degrees=True).apply([0, 0, -1])
         rotation = Rotation.from_euler("xyz", rng.normal([0, yaw, roll], 2), degrees=True).as_matrix()
-        texture = sitter.lit(rotation, lamp)
-        photo, landmarks = sitter.photograph(rotation, texture)
+        texture = person.lit(rotation, lamp)
+        photo, landmarks = person.photograph(rotation, texture)
         stem = f"{subject}/light{light}_pose{pose:02}"
         Image.fromarray(simulate_camera(photo, rng)).save(root / f"{stem}.jpg", quality=95)
         Image.fromarray(texture).save(root / f"{stem}_texture.jpg", quality=95)

@@ -27,7 +27,7 @@ from facepad._graph.stages.interfaces import (
     QualityGate,
     SessionStep,
 )
-from facepad._graph.stages.loaded import Named, Stages, describe
+from facepad._graph.stages.loaded import LoadedStage, Stages, describe
 from facepad._graph.vision.locate import locate
 from facepad._graph.vision.probe import compile_function, face_probe
 from facepad._graph.vision.quality import check_gate
@@ -40,9 +40,9 @@ _PORTRAIT_NOSE = np.array([267, 240])
 
 
 @dataclass
-class Trial:
-    model: bytes
-    judge: Callable[[Arrays], str | None]
+class StageModel:
+    content: bytes
+    find_fault: Callable[[Arrays], str | None]
     """Given the outputs on the portrait, what makes no sense in them."""
     reference: Callable[[Arrays], tuple[ArrayLike, ArrayLike] | None] = lambda outputs: None
     """Given the same, what the graph and what Python compute, if there is a Python version."""
@@ -50,17 +50,17 @@ class Trial:
     """Further outputs, for a stage that is not a graph."""
 
 
-def detector_trial(named: Named[Detector], _: Named[Detector]) -> Trial:
+def detector_model(loaded: LoadedStage[Detector], _: LoadedStage[Detector]) -> StageModel:
     inputs = Inputs.declare()
     frame, is_valid = inputs.open_frame()
-    located = locate(named, frame, is_valid, inputs.given_points)
+    located = locate(loaded, frame, is_valid, inputs.given_points)
     # `locate` would hide a NaN among these. Their own label keeps them out of the stage's time.
-    found = isolated("detections", named.stage.detect, frame)
+    found = isolated("detections", loaded.stage.detect, frame)
     outputs = located.face._asdict() | {
         f"detected {name}": part for name, part in zip(found._fields, found, strict=True)
     }
 
-    def judge(outputs: Arrays) -> str | None:
+    def find_fault(outputs: Arrays) -> str | None:
         corner, size = outputs["box"].reshape(2, 2)
         if outputs["confidence"] < 0.5 or not ((corner < _PORTRAIT_NOSE) & (corner + size > _PORTRAIT_NOSE)).all():
             return "it does not find the face in facepad.testing.portrait(); give x, y, width and height in pixels"
@@ -68,20 +68,20 @@ def detector_trial(named: Named[Detector], _: Named[Detector]) -> Trial:
             return "its eyes are swapped; put the one on the picture's left first"
         return _outside_unit_range("confidences", outputs["detected confidences"])
 
-    return Trial(to_model(inputs._asdict(), outputs).SerializeToString(), judge)
+    return StageModel(to_model(inputs._asdict(), outputs).SerializeToString(), find_fault)
 
 
-def feature_trial(named: Named[Feature], detector: Named[Detector]) -> Trial:
-    stage = named.stage
+def feature_model(loaded: LoadedStage[Feature], detector: LoadedStage[Detector]) -> StageModel:
+    stage = loaded.stage
 
     def crop(frame: Sampler, face: Face) -> dict[str, Tensor]:
-        return {"crop": named.build(stage.crop, frame, face)}
+        return {"crop": loaded.build(stage.crop, frame, face)}
 
     def compute(frame: Sampler, face: Face) -> dict[str, Tensor]:
         outputs = crop(frame, face)
-        outputs["vector"] = describe(named, outputs["crop"])
+        outputs["vector"] = describe(loaded, outputs["crop"])
         if stage.thresholds:
-            outputs["score"] = named.expect("a score", named.build(stage.own_score, outputs["vector"]), ())
+            outputs["score"] = loaded.expect("a score", loaded.build(stage.own_score, outputs["vector"]), ())
         return outputs
 
     def in_python(outputs: Arrays) -> Arrays:
@@ -91,7 +91,7 @@ def feature_trial(named: Named[Feature], detector: Named[Detector]) -> Trial:
         expected = stage.reference(outputs["crop"])
         return None if expected is None else (outputs["vector"], expected)
 
-    def judge(outputs: Arrays) -> str | None:
+    def find_fault(outputs: Arrays) -> str | None:
         if outputs["vector"].ndim != 1 or not outputs["vector"].size:
             return f"its vector has the shape {outputs['vector'].shape}; make it (D,) with reshape(-1)"
         return _outside_unit_range("score", outputs.get("score", 0))
@@ -100,22 +100,22 @@ def feature_trial(named: Named[Feature], detector: Named[Detector]) -> Trial:
         cropper, live = Engine(face_probe(detector, crop)), [np.roll(portrait(), shift, 1) for shift in range(8)]
         attacks = [np.asarray(cv2.GaussianBlur(rgb, (0, 0), 2.5) // 2 + 60, np.uint8) for rgb in live]
         crops = np.stack([cropper.run(frame_inputs(Frame.from_rgb(rgb)))["crop"] for rgb in (*live, *attacks)])
-        with seeded_fit(named, 0):
+        with seeded_fit(loaded, 0):
             stage.fit(crops, np.arange(len(crops)) < len(live))
     if isinstance(stage, NumpyFeature):
-        return Trial(face_probe(detector, crop), judge, in_python=in_python)
-    return Trial(face_probe(detector, compute), judge, reference)
+        return StageModel(face_probe(detector, crop), find_fault, in_python=in_python)
+    return StageModel(face_probe(detector, compute), find_fault, reference)
 
 
-def classifier_trial(named: Named[Classifier], detector: Named[Detector]) -> Trial:
+def classifier_model(loaded: LoadedStage[Classifier], detector: LoadedStage[Detector]) -> StageModel:
     """It is fitted on two simulated clouds of vectors, and then given a thumbnail of the face."""
     is_live = np.arange(200) % 2 == 0
     vectors = (np.random.default_rng(0).normal(0.4, 0.1, (200, 12)) + 0.2 * is_live[:, None]).astype(np.float32)
-    with seeded_fit(named, 0):
-        named.stage.fit(vectors, is_live)
+    with seeded_fit(loaded, 0):
+        loaded.stage.fit(vectors, is_live)
 
     def score(vector: Tensor) -> Tensor:
-        return named.expect("a score", named.build(named.stage.score, vector), ())
+        return loaded.expect("a score", loaded.build(loaded.stage.score, vector), ())
 
     def compute(frame: Sampler, face: Face) -> dict[str, Tensor]:
         return {"score": score(frame.crop(Region.around(face.box), 2).reshape(12) / 255)}
@@ -123,51 +123,51 @@ def classifier_trial(named: Named[Classifier], detector: Named[Detector]) -> Tri
     def scores() -> Any:
         return np.array(list(map(compile_function(score, vectors[0]), vectors)))
 
-    def judge(_: Arrays) -> str | None:
+    def find_fault(_: Arrays) -> str | None:
         fitted = scores()
         if np.mean(fitted[is_live]) <= np.mean(fitted[~is_live]):
             return "it does not score live vectors above attacks; a higher score must mean more likely live"
         return _outside_unit_range("scores", fitted)
 
     def reference(_: Arrays) -> tuple[ArrayLike, ArrayLike] | None:
-        expected = named.stage.reference(vectors)
+        expected = loaded.stage.reference(vectors)
         return None if expected is None else (scores(), expected)
 
-    return Trial(face_probe(detector, compute), judge, reference)
+    return StageModel(face_probe(detector, compute), find_fault, reference)
 
 
-def matcher_trial(named: Named[Matcher], detector: Named[Detector]) -> Trial:
+def matcher_model(loaded: LoadedStage[Matcher], detector: LoadedStage[Detector]) -> StageModel:
     """The face is compared with its own template, and with one of random bytes."""
-    size = getattr(named.stage, "template_bytes", None)
-    if not isinstance(size, int) or not hasattr(named.stage, "threshold"):
-        raise PluginError(f"The {named} must set the class attributes template_bytes and threshold.")
+    size = getattr(loaded.stage, "template_bytes", None)
+    if not isinstance(size, int) or not hasattr(loaded.stage, "threshold"):
+        raise PluginError(f"The {loaded} must set the class attributes template_bytes and threshold.")
     noise = np.random.default_rng(0).integers(0, 256, (1, size), np.uint8)
 
     def compute(frame: Sampler, face: Face) -> dict[str, Tensor]:
-        description = named.build(named.stage.describe, frame, face)
-        template = named.expect("a template", named.build(named.stage.enroll, description), (size,), np.uint8)
-        similarities = named.build(named.stage.compare, description, concat([template[None], noise]))
-        return {"template": template, "similarities": named.expect("similarities", similarities, ("N",))}
+        description = loaded.build(loaded.stage.describe, frame, face)
+        template = loaded.expect("a template", loaded.build(loaded.stage.enroll, description), (size,), np.uint8)
+        similarities = loaded.build(loaded.stage.compare, description, concat([template[None], noise]))
+        return {"template": template, "similarities": loaded.expect("similarities", similarities, ("N",))}
 
-    def judge(outputs: Arrays) -> str | None:
+    def find_fault(outputs: Arrays) -> str | None:
         if outputs["similarities"].shape != (2,):
             return f"it gives {outputs['similarities'].size} similarities for 2 templates; give one for each row"
         own, other = outputs["similarities"]
-        if not own > named.stage.threshold:
+        if not own > loaded.stage.threshold:
             return f"a face scores {own:.3g} with its own template, under the threshold; higher must mean more alike"
         return (
             f"a template of random bytes matches, at {other:.3g}; raise the threshold"
-            if other > named.stage.threshold
+            if other > loaded.stage.threshold
             else None
         )
 
-    return Trial(face_probe(detector, compute), judge)
+    return StageModel(face_probe(detector, compute), find_fault)
 
 
-def gate_trial(named: Named[QualityGate], detector: Named[Detector]) -> Trial:
-    Stages(detector, (), gates=(named,)).guidance()
+def gate_model(loaded: LoadedStage[QualityGate], detector: LoadedStage[Detector]) -> StageModel:
+    Stages(detector, (), gates=(loaded,)).guidance()
 
-    def judge(outputs: Arrays) -> str | None:
+    def find_fault(outputs: Arrays) -> str | None:
         failed = [reason for reason, passed in outputs.items() if not passed]
         return (
             f"it refuses facepad.testing.portrait() as {failed[0]}; true must mean that a frame passes"
@@ -175,13 +175,13 @@ def gate_trial(named: Named[QualityGate], detector: Named[Detector]) -> Trial:
             else None
         )
 
-    return Trial(face_probe(detector, lambda frame, face: check_gate(named, frame, face)), judge)
+    return StageModel(face_probe(detector, lambda frame, face: check_gate(loaded, frame, face)), find_fault)
 
 
-def step_trial(named: Named[SessionStep], detector: Named[Detector]) -> Trial:
+def step_model(loaded: LoadedStage[SessionStep], detector: LoadedStage[Detector]) -> StageModel:
     """It is shown one live frame three times, from its initial state."""
-    Stages(detector, (), steps=(named,)).guidance()
-    step = PluginStep(named)
+    Stages(detector, (), steps=(loaded,)).guidance()
+    step = PluginStep(loaded)
 
     def compute(frame: Sampler, face: Face) -> dict[str, Tensor]:
         [state], yes, no = initial_states([step]), const(True), const(False)
@@ -194,10 +194,10 @@ def step_trial(named: Named[SessionStep], detector: Named[Detector]) -> Trial:
             outputs |= {f"{name} after frame {index + 1}": flatten(tree) for name, tree in numbers.items()}
         return outputs | {"ending": stack([as_tensor(finding.for_attack) >= 1, *finding.veto.values()]).any()}
 
-    def judge(outputs: Arrays) -> str | None:
+    def find_fault(outputs: Arrays) -> str | None:
         return "it ends a session within 200 ms of a live face; give the user time" if outputs["ending"] else None
 
-    return Trial(face_probe(detector, compute), judge)
+    return StageModel(face_probe(detector, compute), find_fault)
 
 
 def _outside_unit_range(what: str, values: ArrayLike) -> str | None:
@@ -205,11 +205,11 @@ def _outside_unit_range(what: str, values: ArrayLike) -> str | None:
     return None if is_inside else f"its {what} must lie in 0 to 1; end with op.sigmoid"
 
 
-TRIALS: dict[str, Callable[[Named[Any], Named[Detector]], Trial]] = {
-    "detector": detector_trial,
-    "feature": feature_trial,
-    "classifier": classifier_trial,
-    "matcher": matcher_trial,
-    "gate": gate_trial,
-    "step": step_trial,
+STAGE_MODELS: dict[str, Callable[[LoadedStage[Any], LoadedStage[Detector]], StageModel]] = {
+    "detector": detector_model,
+    "feature": feature_model,
+    "classifier": classifier_model,
+    "matcher": matcher_model,
+    "gate": gate_model,
+    "step": step_model,
 }
