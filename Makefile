@@ -23,9 +23,9 @@ measure: setup
 	@test -d "$(FACEPAD_CAPTURES)/validate" || { echo "Set FACEPAD_CAPTURES; see docs/development.md." >&2; exit 2; }
 	set -e; for script in $$(grep -l '^if __name__' benchmarks/*.py); do echo "== $$script"; $(BIN)/python $$script; done
 
-# MODEL=FILE puts another model file in them.
+# RECIPE=small puts the small model in them, and MODEL=FILE a model file of your own.
 aar apk: setup
-	$(BIN)/python android_demo/build.py $@ $(if $(MODEL),--model "$(MODEL)")
+	$(BIN)/python android_demo/build.py $@ $(if $(MODEL),--model "$(MODEL)") $(if $(RECIPE),--recipe "$(RECIPE)")
 
 lint: setup
 	$(BIN)/ruff check .

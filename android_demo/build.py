@@ -140,13 +140,22 @@ def debug_key(output: Path) -> Path:
 
 def publish(file: Path, folder: Path) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
-    return Path(shutil.copy(file, folder / f"{file.name}.draft")).replace(folder / file.name)
+    return Path(shutil.copy(file, folder / f"{file.name}.tmp")).replace(folder / file.name)
+
+
+def export(folder: Path, **options: str | None) -> Path:
+    command = [sys.executable, "-m", "facepad._cli", "export", "--target", "android", "-o", str(folder)]
+    command += [f"--{name}={value}" for name, value in options.items() if value]
+    if subprocess.run(command, stdout=subprocess.PIPE).returncode:
+        sys.exit(1)
+    return folder
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("product", choices=["desktop", "aar", "apk"])
     parser.add_argument("--model", help="a model file; the default is the built-in model")
+    parser.add_argument("--recipe", help="in place of a model file, a recipe's name, such as small, or a TOML file")
     parser.add_argument("--output", type=Path, default=ROOT / "build")
     asked = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
@@ -154,10 +163,8 @@ def main() -> None:
         if asked.product == "desktop":
             built = build_desktop(asked.output, work)
         else:
-            export = [sys.executable, "-m", "facepad._cli", "export", "--target", "android", "-o", work / "exported"]
-            if subprocess.run(export + ["--model", asked.model] * bool(asked.model), stdout=subprocess.PIPE).returncode:
-                sys.exit(1)
-            built = (build_aar if asked.product == "aar" else build_apk)(asked.output, work, work / "exported")
+            exported = export(work / "exported", model=asked.model, recipe=asked.recipe)
+            built = (build_aar if asked.product == "aar" else build_apk)(asked.output, work, exported)
     print(f"Wrote {built} ({built.stat().st_size / 1e6:.1f} MB).")
 
 

@@ -12,12 +12,12 @@ ROOT = Path(__file__).resolve().parent
 PROPERTIES = dict(line.split("=") for line in (ROOT / "gradle.properties").read_text().splitlines() if "=" in line)
 _SDK = os.environ.get("ANDROID_HOME")
 _DEBIAN_FRAMEWORK = Path("/usr/share/android-framework-res/framework-res.apk")
-_WAY_OUT = "docs/android.md lists what to install"
+_HINT = "docs/android.md lists what to install"
 
 
 def run(program: str, *arguments: object, cwd: Path | None = None) -> str:
     if not (path := find(program)):
-        sys.exit(f"The build needs {program}; {_WAY_OUT}.")
+        sys.exit(f"The build needs {program}; {_HINT}.")
     command = [path, *map(str, arguments)]
     done = subprocess.run(command, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     if done.returncode:
@@ -38,7 +38,7 @@ def find(program: str) -> str | None:
 def framework_resources() -> Path:
     resources = _newest_in_sdk("platforms/android-[0-9]*/android.jar") or _DEBIAN_FRAMEWORK
     if not resources.exists():
-        sys.exit(f"The build needs Android's resources; {_WAY_OUT}.")
+        sys.exit(f"The build needs Android's resources; {_HINT}.")
     return resources
 
 
@@ -54,11 +54,11 @@ def jars(profile: str) -> Path:
     if not folder.exists():
         print(f"Fetching the {profile} tools with Maven (once only)...", file=sys.stderr)
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent) as draft:
+        with tempfile.TemporaryDirectory(dir=folder.parent) as temporary:
             goal = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies"
-            settings = runtime, "-Dmdep.stripVersion", f"-DoutputDirectory={draft}/files"
+            settings = runtime, "-Dmdep.stripVersion", f"-DoutputDirectory={temporary}/files"
             run("mvn", "--batch-mode", "--quiet", "--file", ROOT / "tools.xml", "-P", profile, goal, *settings)
-            Path(draft, "files").rename(folder)
+            Path(temporary, "files").rename(folder)
     return folder
 
 

@@ -1,4 +1,7 @@
-"""Each call in Python, Java and Chromium on small and large frames, and Java's memory. It needs .ci/tools."""
+"""Each call in Python, Java and Chromium on small and large frames, and Java's memory.
+
+Its argument is the built-in model to time, `default` if there is none. It needs .ci/tools.
+"""
 
 import json
 import subprocess
@@ -80,8 +83,8 @@ def lay_out(folder: Path) -> dict[str, list[Frame]]:
     return clips
 
 
-def main(folder: Path) -> None:
-    pipeline = Pipeline.load()
+def main(folder: Path, recipe: str = "default") -> None:
+    pipeline = Pipeline.load(recipe=recipe)
     export_folder(pipeline, Target.WEB, folder)
     clips = lay_out(folder)
     # The heap is fixed and touched at the start, so that growth of the process is a native leak.
@@ -110,4 +113,4 @@ def main(folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+        main(Path(scratch), *sys.argv[1:2])

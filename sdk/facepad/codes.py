@@ -101,6 +101,12 @@ GUIDANCE = {
 }
 """What to show the user. No text tells an attack from another failure, as that would coach an attacker."""
 
+OVAL_WIDTH = 0.42
+"""The width of the hosts' oval, and so of a face that fills it, as a share of the frame's shorter side.
+
+After a change to it or to `GUIDANCE`, run android_demo/generate.py.
+"""
+
 
 class Action(Code):
     """What a challenge can ask for. Left and right are the user's own."""

@@ -1,4 +1,4 @@
-"""What a port to another platform needs: the model file's inputs, camera layouts to test with, and its operators."""
+"""What a port to another platform needs: the model file's inputs, operators and formats, and camera layouts."""
 
 from facepad._frames.buffers import Buffer, camera_buffer
 from facepad._frames.frame import Bytes
@@ -7,6 +7,7 @@ from facepad._graph.ops.portability import check_portability, operator_list
 from facepad._graph.stages.weights import OFFLINE_FOLDER
 from facepad._runtime.inputs import settings, template_rows
 from facepad._runtime.manifest import Manifest
+from facepad._runtime.migration import format_1_upgrade
 
 __all__ = [
     "OFFLINE_FOLDER",
@@ -15,6 +16,7 @@ __all__ = [
     "Manifest",
     "camera_buffer",
     "check_portability",
+    "format_1_upgrade",
     "operator_list",
     "selfie",
     "settings",

@@ -41,8 +41,8 @@ def altered(content, change):
     """A model file with a right checksum, after `change` has had its way with the graph."""
     model = onnx.load_model_from_string(content)
     change(model)
-    draft = model.SerializeToString() + onnx.ModelProto(doc_string="0" * CHECKSUM_LENGTH).SerializeToString()
-    return draft[:-CHECKSUM_LENGTH] + checksum(draft)
+    changed = model.SerializeToString() + onnx.ModelProto(doc_string="0" * CHECKSUM_LENGTH).SerializeToString()
+    return changed[:-CHECKSUM_LENGTH] + checksum(changed)
 
 
 def with_metadata(content, name, change):

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import runpy
 import shlex
 import shutil
 import struct
@@ -13,6 +14,7 @@ import pytest
 
 import facepad
 from facepad import Reason
+from facepad.codes import GUIDANCE
 from harness import manual
 from platforms.hosts import ANDROID, BUILD, QUICK_JVM, ROOT, class_path, desktop_jar, jars, locked, need, run
 
@@ -27,12 +29,12 @@ def lines(page, program):
 
 @pytest.fixture(scope="module")
 def apk(tmp_path_factory):
-    """The APK's files, after `make apk`."""
+    """The APK's files, after `make apk RECIPE=small`."""
     need("make", "javac", "aapt2", "zipalign", "apksigner", "dexdump", "readelf")
     for profile in "android", "dex":
         jars(profile)
     APK.unlink(missing_ok=True)
-    run("make", "--old-file=.venv/installed", "apk", cwd=ROOT)
+    run("make", "--old-file=.venv/installed", "apk", "RECIPE=small", cwd=ROOT)
     folder = tmp_path_factory.mktemp("apk")
     shutil.unpack_archive(APK, folder, "zip")
     return folder
@@ -41,7 +43,7 @@ def apk(tmp_path_factory):
 @pytest.fixture(scope="module")
 def aar(apk, tmp_path_factory):
     AAR.unlink()
-    run("make", "--old-file=.venv/installed", "aar", cwd=ROOT)
+    run("make", "--old-file=.venv/installed", "aar", "RECIPE=small", cwd=ROOT)
     folder = tmp_path_factory.mktemp("aar")
     shutil.unpack_archive(AAR, folder, "zip")
     return folder
@@ -105,7 +107,7 @@ def test_both_hold_the_model_that_python_runs(apk, aar, pipeline):
         assert hashlib.sha256((folder / "assets/facepad/model.onnx").read_bytes()).hexdigest() == pipeline.sha256
 
 
-def test_the_library_with_its_model_is_under_8_mb(aar):
+def test_the_library_with_the_small_model_is_under_8_mb(aar):
     assert sum(path.stat().st_size for path in aar.rglob("*") if path.is_file()) < 8e6
     assert {"AndroidManifest.xml", "classes.jar", "R.txt", "proguard.txt", "res"} <= {p.name for p in aar.iterdir()}
 
@@ -135,8 +137,9 @@ def test_the_library_and_the_app_call_only_what_android_7_has(aar, tmp_path):
 
 
 def test_the_manuals_kotlin_compiles(aar, tmp_path):
-    sources = [tmp_path / f"Example{index}.kt" for index in range(2)]
-    for source, code in zip(sources, manual.blocks("android.md", "kotlin"), strict=True):
+    by_reason = "fun resource(result: facepad.Result): Int = facepad.android.Guidance.of(result.reason)"
+    sources = [tmp_path / f"Example{index}.kt" for index in range(3)]
+    for source, code in zip(sources, [*manual.blocks("android.md", "kotlin"), by_reason], strict=True):
         source.write_text(code)
     kotlin = jars("kotlin")
     libraries = class_path(jars("android") / "android-all.jar", aar / "classes.jar", kotlin / "kotlin-stdlib.jar")
@@ -165,13 +168,16 @@ def test_the_manuals_desktop_commands_run(tmp_path):
     assert [line.split()[0] for line in benchmark.splitlines()] == ["ms", "check", "session", "enroll", "verify"]
 
 
-def test_android_and_the_browser_guide_the_user_alike():
-    strings = ElementTree.parse(ANDROID / "library/src/main/res/values/strings.xml").getroot()
-    android = {string.get("name").removeprefix("facepad_"): string.text for string in strings}
-    web = dict(re.findall(r'^  (\w+): "(.*)",$', (ROOT / "export/facepad_export/web/camera.mjs").read_text(), re.M))
-    advice = {r for r in Reason if Reason.NO_FACE.code <= r.code <= Reason.NO_COLOR.code}
-    assert advice | {*facepad.Action, Reason.HOLD_STILL, Reason.LOOK_STRAIGHT} == set(web)
-    assert {name: android[name] for name in web} == web
-    switch = (ANDROID / "library/src/main/java/facepad/android/Guidance.java").read_text()
-    for name in web.keys() - {Reason.HOLD_STILL}:
-        assert f"case {name.upper()}: return R.string.facepad_{name};" in switch
+def test_the_generated_sources_are_current():
+    for path, source in runpy.run_path(ANDROID / "generate.py")["sources"]().items():
+        assert path.read_text(encoding="utf-8") == source, "Run android_demo/generate.py."
+
+
+def test_each_reason_in_a_running_session_has_a_string_with_the_models_text():
+    strings = ElementTree.parse(ANDROID / "library/src/main/res/values/guidance.xml").iter("string")
+    texts = {string.get("name"): string.text for string in strings}
+    source = (ANDROID / "library/src/main/java/facepad/android/Guidance.java").read_text()
+    cases = dict(re.findall(r"case (\w+): return R\.string\.(\w+);", source))
+    endings = GUIDANCE[Reason.LOOKS_LIVE], GUIDANCE[Reason.UNCERTAIN]
+    expected = {reason: text for reason, text in GUIDANCE.items() if text not in endings}
+    assert {reason: texts[cases.get(reason.name, "facepad_hold_still")] for reason in expected} == expected

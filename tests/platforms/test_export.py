@@ -38,7 +38,7 @@ def enrolled(path, pipeline, *names):
     return gallery, template
 
 
-def test_the_manuals_commands_write_the_unchanged_model_and_the_gallery(pipeline, tmp_path):
+def test_the_manuals_commands_write_the_unchanged_model_and_the_gallery(pipeline, default_pipeline, tmp_path):
     pipeline.save(tmp_path / "model.onnx")
     _, template = enrolled(tmp_path / "people.db", pipeline, "=Zoë, <b>", "-")
     *_, said = (manual.run(command, tmp_path).stdout for command in manual.commands("export.md"))
@@ -46,11 +46,10 @@ def test_the_manuals_commands_write_the_unchanged_model_and_the_gallery(pipeline
 
     page = (manual.DOCS / "export.md").read_text()
     assert all(f"`{path.name}`" in page for path in (tmp_path / "other").iterdir())
-    for folder in tmp_path / "phone", tmp_path / "other":
-        assert (folder / "model.onnx").read_bytes() == pipeline.content
-        assert (
-            json.loads((folder / "manifest.json").read_text())["sha256"] == hashlib.sha256(pipeline.content).hexdigest()
-        )
+    for name, model in ("phone", default_pipeline), ("small", pipeline), ("other", pipeline):
+        assert (tmp_path / name / "model.onnx").read_bytes() == model.content
+        manifest = json.loads((tmp_path / name / "manifest.json").read_text())
+        assert manifest["sha256"] == hashlib.sha256(model.content).hexdigest()
     rows = [line.split("\t") for line in (tmp_path / "other/gallery.tsv").read_text("utf-8").splitlines()[2:]]
     assert sorted(name for name, _, _ in rows) == ["-", "=Zoë, <b>"]
     offset, length = map(int, rows[0][2].split(","))

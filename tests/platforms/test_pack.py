@@ -44,13 +44,14 @@ def write_clip(path, frames):
 
 
 @pytest.fixture(scope="module")
-def pad(samples, tmp_path_factory):
+def pad(pipeline, samples, tmp_path_factory):
     folder = tmp_path_factory.mktemp("pad")
     for label, name, pattern in ("live", LIVE, "bona_fide/spec*"), ("spoof", PRINT, "print/*"):
         write_clip(folder / "captures" / label / "clip.mp4", handheld(picture(samples / name), 16))
         for path in samples.glob(pattern):
             shutil.copy(path, folder / "captures" / label)
-    return folder, *on_java("pad captures --frames 3", folder)
+    pipeline.save(folder / "small.onnx")
+    return folder, *on_java("pad captures --model small.onnx --frames 3", folder)
 
 
 def test_pictures_and_sessions(pad):
@@ -66,13 +67,14 @@ def test_oulu_npu_with_a_model_for_each_fold(tmp_path):
     assert set(steps["given_points"]) != {"-"}
 
 
-def test_matching(samples, tmp_path):
+def test_matching(pipeline, samples, tmp_path):
     others = STRANGER, STRANGER.replace("background", "flash")
     for person, (enrolled, probe) in {"one": (LIVE, LIVE_AGAIN), "two": others}.items():
         for role, name in ("gallery", enrolled), ("probes", probe):
             (tmp_path / role / person).mkdir(parents=True)
             shutil.copy(samples / name, tmp_path / role / person)
-    *_, steps = on_java("matching gallery probes", tmp_path)
+    pipeline.save(tmp_path / "small.onnx")
+    *_, steps = on_java("matching gallery probes --model small.onnx", tmp_path)
     assert set(steps["templates"]) != {"-"}
 
 

@@ -56,34 +56,59 @@ def cases(samples):
     ]
 
 
-def test_java(cases, pipeline, exported, tmp_path):
-    print(java_self_test(with_cases(exported, tmp_path, pipeline, cases)))
-
-    rows = list(csv.DictReader((tmp_path / "self-test.tsv").read_text().splitlines()[1:], delimiter="\t"))
+def final_reasons(folder):
+    """Those of the sessions in a folder's self-test, and those of the rows that match the host's own template."""
+    rows = list(csv.DictReader((folder / "self-test.tsv").read_text().splitlines()[1:], delimiter="\t"))
     endings = {row["reason"] for row in rows if row["final"] == "1" and row["settings"].startswith("1")}
+    return endings, {row["reason"] for row in rows if row["template"] == "own"}
+
+
+def web_self_test(folder):
+    [outcome] = in_page(folder, "return selfTest(pipeline)")
+    assert outcome["passed"] == ("Self-test passed" in outcome["report"])
+    return outcome["report"]
+
+
+def arm64_self_test(folder):
+    root = BUILD / "tools" / "arm64"
+    need("qemu-aarch64-static", root)
+    emulator = "qemu-aarch64-static", "-cpu", "cortex-a76", "-L", root
+    java = next(root.glob("usr/lib/jvm/java-*-openjdk-arm64/bin/java"))
+    return run(*emulator, java, *QUICK_JVM, "-jar", desktop_jar(), "self-test", folder, cwd=folder)
+
+
+def assert_passed(report):
+    print(report)
+    assert "Self-test passed" in report
+
+
+def test_java(cases, pipeline, exported, tmp_path):
+    assert_passed(java_self_test(with_cases(exported, tmp_path, pipeline, cases)))
+    endings, matches = final_reasons(tmp_path)
     assert {"looks_live", "looks_like_attack", "timed_out", "challenge_failed"} <= endings
-    assert {"looks_live", "no_match"} <= {row["reason"] for row in rows if row["template"] == "own"}
+    assert {"looks_live", "no_match"} <= matches
 
 
 def test_webassembly(cases, pipeline, site, tmp_path):
-    [outcome] = in_page(with_cases(site, tmp_path, pipeline, cases), "return selfTest(pipeline)")
-    print(outcome["report"])
-    assert outcome["passed"], outcome["report"]
+    assert_passed(web_self_test(with_cases(site, tmp_path, pipeline, cases)))
 
 
 def test_arm64(samples, pipeline, exported, tmp_path):
     """Emulation is slow, so each format and each rotation comes once, not in every pair."""
-    root = BUILD / "tools" / "arm64"
-    need("qemu-aarch64-static", root)
     layouts = zip(FORMATS, itertools.cycle(ROTATIONS), strict=False)
     sessions = session(samples, LIVE, 350), session(samples, PRINT, 350)
-    with_cases(exported, tmp_path, pipeline, [*stills(samples, layouts), *matching(samples)[:2], *sessions])
+    cases = [*stills(samples, layouts), *matching(samples)[:2], *sessions]
+    assert_passed(arm64_self_test(with_cases(exported, tmp_path, pipeline, cases)))
 
-    emulator = "qemu-aarch64-static", "-cpu", "cortex-a76", "-L", root
-    java = next(root.glob("usr/lib/jvm/java-*-openjdk-arm64/bin/java"))
-    report = run(*emulator, java, *QUICK_JVM, "-jar", desktop_jar(), "self-test", tmp_path, cwd=tmp_path)
-    print(report)
-    assert "Self-test passed" in report
+
+@pytest.mark.parametrize("self_test", [java_self_test, arm64_self_test, web_self_test])
+def test_the_default_model(self_test, samples, default_pipeline, default_site, tmp_path):
+    """A live verdict needs every network in the model, so the still and the session both run them all."""
+    cases = [Case("still", [front(picture(samples / LIVE))]), session(samples, LIVE, 350)]
+    if self_test is not arm64_self_test:
+        cases += [*stills(samples, [("camera2", 270)] * 8), session(samples, PRINT, 100)]
+    assert_passed(self_test(with_cases(default_site, tmp_path, default_pipeline, cases)))
+    assert "looks_live" in final_reasons(tmp_path)[0]
 
 
 @pytest.mark.parametrize("host", ["java", "web"])
@@ -96,10 +121,7 @@ def test_the_self_test_notices_each_kind_of_difference(host, request, pipeline, 
     rows[2][header.index("reason")] = "too_far"
     table.write_text("".join("\t".join(row) + "\n" for row in [title, header, *rows]))
 
-    if host == "java":
-        report = java_runner("self-test", tmp_path, status=1)
-    else:
-        [report] = in_page(tmp_path, "return (await selfTest(pipeline)).report")
+    report = java_runner("self-test", tmp_path, status=1) if host == "java" else web_self_test(tmp_path)
     summary, score, similarity, reason = report.splitlines()
     assert "FAILED" in summary
     assert score.startswith("enrol: score") and "similarities" in similarity and "too_far" in reason

@@ -8,6 +8,7 @@ import cv2
 import pytest
 
 from facepad import Frame
+from facepad.codes import OVAL_WIDTH
 from harness import manual
 from platforms.browser import browse, in_page, need_browser
 from platforms.material import LIVE, PRINT, flipped, handheld, picture
@@ -49,9 +50,24 @@ def test_a_challenge_prompts_and_a_still_face_fails_it(site, clips, tmp_path):
     assert browse(site, "demo.html", *steps, clip=clips / "live.y4m") == ["undecided (challenge_failed)"]
 
 
+def test_the_oval_is_a_share_of_the_frames_shorter_side(site, clips):
+    measuring = """
+        const video = document.querySelector("video"), shown = video.getBoundingClientRect();
+        const zoom = Math.max(shown.width / video.videoWidth, shown.height / video.videoHeight);
+        const oval = document.querySelector("#oval"), width = oval.getBBox().width * oval.getScreenCTM().a;
+        return width / zoom / Math.min(video.videoWidth, video.videoHeight);"""
+    _, share = browse(site, "demo.html", *tap("check"), {"script": measuring}, clip=clips / "attack.y4m")
+    assert share == pytest.approx(OVAL_WIDTH, abs=0.005)
+
+
 def test_the_manuals_script_verifies(site, clips):
     [script] = manual.blocks("web.md", "js")
     assert browse(site, "demo.html", IDLE, {"script": f"{script}return isLive"}, clip=clips / "live.y4m") == [True]
+
+
+def test_the_table_of_guidance_is_the_models(site, pipeline):
+    script = "return [GUIDANCE, (await pipeline.check(new ImageData(2, 2))).guidance]"
+    assert in_page(site, script) == [[pipeline.manifest.guidance, pipeline.manifest.guidance["no_face"]]]
 
 
 def test_a_cameras_own_planes_give_what_a_canvas_gives(site, clips):
@@ -101,7 +117,8 @@ REFUSALS = {
     "pipeline.session({ strictness: NaN })": "input: strictness must be",
     "Promise.all([session.update(blank, 0), session.update(blank, 1)])": "input: A session takes one frame",
     "Pipeline.load('damaged')": "model: Cannot load the model: it is damaged",
-    "Pipeline.load('newer/')": "model: Cannot load the model: it has format 2",
+    "Pipeline.load('newer/')": "model: Cannot load the model: it has format 3",
+    "(await Pipeline.load('limited')).session({ strictness: 3 })": "input: strictness must be 0 to 2",
     "Pipeline.load('missing')": "input: Cannot read",
     "Promise.all([pipeline.check(blank), pipeline.close(), pipeline.check(blank)])": "closed: The pipeline has been",
 }
@@ -112,10 +129,15 @@ def test_the_module_reads_a_picture_and_names_bad_input(site, pipeline, samples,
     rgb = picture(samples / LIVE)
     cv2.imwrite(tmp_path / "face.png", rgb[..., ::-1])
     manifest = json.loads((site / "manifest.json").read_text())
-    for name, model, version in ("damaged", flipped(pipeline.content), 1), ("newer", pipeline.content, 2):
+    folders = {
+        "damaged": (flipped(pipeline.content), {}),
+        "newer": (pipeline.content, {"format_version": 3}),
+        "limited": (pipeline.content, {"limits": manifest["limits"] | {"strictness": 2}}),
+    }
+    for name, (model, changes) in folders.items():
         (tmp_path / name).mkdir()
         (tmp_path / name / "model.onnx").write_bytes(model)
-        (tmp_path / name / "manifest.json").write_text(json.dumps(manifest | {"format_version": version}))
+        (tmp_path / name / "manifest.json").write_text(json.dumps(manifest | changes))
 
     reading = """
         const face = await createImageBitmap(await (await fetch("face.png")).blob());

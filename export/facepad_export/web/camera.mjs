@@ -2,25 +2,7 @@
 
 import { FacepadError, require } from "./frame.mjs";
 
-export const GUIDANCE = {
-  no_face: "Put your face in the oval",
-  several_faces: "Only one face, please",
-  too_far: "Move closer",
-  too_close: "Move back",
-  cut_off: "Move to the middle",
-  too_dark: "Find more light",
-  too_bright: "Move out of the bright light",
-  blurred: "Hold steady, or wipe the lens",
-  turned_away: "Face the camera",
-  no_color: "Move into white light",
-  hold_still: "Hold still",
-  turn_left: "Turn your head to your left",
-  turn_right: "Turn your head to your right",
-  nod: "Nod",
-  blink: "Blink",
-  open_mouth: "Open your mouth",
-  look_straight: "Now look straight ahead",
-};
+export { GUIDANCE, OVAL_WIDTH } from "./constants.mjs";
 
 const FAULTS = {
   NotAllowedError: ["permission_denied", "The camera is not allowed; allow it for this page, and try again."],

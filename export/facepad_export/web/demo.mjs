@@ -1,4 +1,4 @@
-import { GUIDANCE, runCamera } from "./camera.mjs";
+import { GUIDANCE, OVAL_WIDTH, runCamera } from "./camera.mjs";
 import { Pipeline } from "./facepad.mjs";
 import { benchmark, selfTest } from "./self-test.mjs";
 
@@ -31,7 +31,7 @@ const ACTIONS = {
 
 async function attempt(options) {
   show(GUIDANCE.no_face);
-  const onProgress = ({ reason, progress }) => show(GUIDANCE[reason] ?? GUIDANCE.hold_still, progress);
+  const onProgress = ({ guidance, progress }) => show(guidance, progress);
   const result = await runCamera(pipeline.session(options), element("video"), onProgress);
   show(VERDICTS[result.verdict], 1);
   // A real page would not say why an attempt failed, as that coaches an attacker.
@@ -44,6 +44,18 @@ function show(text, progress = 0) {
   // A screen reader speaks each change.
   if (element("message").textContent !== text) element("message").textContent = text;
   element("ring").setAttribute("stroke-dasharray", `${progress} 1`);
+}
+
+/** Sized by the camera's frame, of which the figure shows only the middle. */
+function drawOval(frameWidth, frameHeight) {
+  const { width, height } = document.querySelector("svg").viewBox.baseVal;
+  const zoom = Math.max(width / frameWidth, height / frameHeight);
+  const across = (OVAL_WIDTH * zoom * Math.min(frameWidth, frameHeight)) / 2;
+  const down = 1.35 * across;
+  const half = (fall) => `a${across} ${down} 0 0 1 0 ${fall}`;
+  const oval = `M${width / 2} ${height / 2 - down}${half(2 * down)}${half(-2 * down)}`;
+  element("shade").setAttribute("d", `M0 0h${width}v${height}H0z${oval}`);
+  for (const id of ["oval", "ring"]) element(id).setAttribute("d", oval);
 }
 
 async function perform(action) {
@@ -64,6 +76,8 @@ for (const [id, action] of Object.entries(ACTIONS)) {
     perform(action);
   };
 }
+element("video").onresize = ({ target }) => target.videoWidth && drawOval(target.videoWidth, target.videoHeight);
+drawOval(4, 3);
 perform(async () => {
   pipeline = await Pipeline.load();
   show("Is the face live?");

@@ -1,12 +1,13 @@
 // Runs a facepad model file on ONNX Runtime Web. Every decision is in that file; docs/web.md describes this host.
 
+import { FORMAT_1, GUIDANCE } from "./constants.mjs";
 import { FacepadError, Frame, require } from "./frame.mjs";
 import { Grabber } from "./grabber.mjs";
 import * as ort from "./ort.wasm.bundle.min.mjs";
 
 export { FacepadError, Frame };
 
-const FORMAT = 1;
+const FORMAT = 2;
 const SETTING_SLOTS = 16;
 // Together these take a third of the time to load a model, and make no frame faster.
 const IDLE_OPTIMIZERS = "CommonSubexpressionElimination,GatherSliceToSplitFusion,MatMulAddFusion,ReshapeFusion";
@@ -39,6 +40,11 @@ export class Pipeline {
     if ((await sha256(content)) !== manifest.sha256) {
       throw refusal("it is damaged, or manifest.json is another model's; export it again");
     }
+    if (manifest.format_version === 1) {
+      // Protocol buffers merge when they are joined, so these bytes add what format 2 has.
+      content = new Uint8Array(await new Blob([content, Uint8Array.from(FORMAT_1.upgrade)]).arrayBuffer());
+      manifest = { guidance: GUIDANCE, limits: FORMAT_1.limits, ...manifest };
+    }
     const extra = { optimization: { disable_specified_optimizers: IDLE_OPTIMIZERS } };
     try {
       const options = { enableMemPattern: false, logSeverityLevel: 4, extra };
@@ -55,25 +61,26 @@ export class Pipeline {
 
   /** Judge one picture. With `templates` it is live only if it also matches; `enroll` asks for its template. */
   async check(source, options = {}) {
-    const { enroll, templates } = known(options, ["enroll", "templates"]);
+    const { enroll, templates } = checkOptions(options, ["enroll", "templates"]);
     return (await this.run(source, this.request({ enroll }, templates))).result;
   }
 
   /** Start one attempt on a camera's frames. */
   session(options = {}) {
     const names = ["challenge", "actions", "actionLimitMs", "timeoutMs", "strictness", "enroll", "templates"];
-    const { challenge = 0, actions = this.manifest.codes.actions, ...rest } = known(options, names);
+    const { challenge = 0, actions = this.manifest.codes.actions, ...rest } = checkOptions(options, names);
+    const { limits } = this.manifest;
     const bits = [...new Set(actions)].map((action) => this.manifest.codes.actions.indexOf(action));
     require(bits.length &&
       !bits.includes(-1), `The actions must be some of ${this.manifest.codes.actions.join(", ")}.`);
-    const count = within("challenge", challenge === true ? 3 : Number(challenge), 8);
+    const count = within("challenge", challenge === true ? 3 : Number(challenge), limits.challenge_count);
     require(Number.isInteger(count), "challenge must be a whole number.");
     const settings = {
       session: 1,
       enroll: rest.enroll,
-      timeout_ms: within("timeoutMs", rest.timeoutMs, 86_400_000),
-      strictness: within("strictness", rest.strictness, 100),
-      action_limit_ms: within("actionLimitMs", rest.actionLimitMs, 600_000),
+      timeout_ms: within("timeoutMs", rest.timeoutMs, limits.timeout_ms),
+      strictness: within("strictness", rest.strictness, limits.strictness),
+      action_limit_ms: within("actionLimitMs", rest.actionLimitMs, limits.action_limit_ms),
       challenge_count: count,
       challenge_actions: bits.reduce((mask, bit) => mask | (1 << bit), 0),
       challenge_seed: 1 + Number(crypto.getRandomValues(new BigUint64Array(1))[0] >> 12n),
@@ -132,7 +139,8 @@ export class Pipeline {
     const outputs = await running.catch((error) => {
       throw new FacepadError("model", `The model failed to run: ${error.message}`, error);
     });
-    return { result: toResult(outputs, this.manifest, timestampMs), state: outputs.next_state.data };
+    const finishReason = this.manifest.codes.reasons[outputs.finish_reason.data[0]];
+    return { result: toResult(outputs, this.manifest), finishReason, state: outputs.next_state.data };
   }
 }
 
@@ -142,13 +150,16 @@ export class Session {
   #request;
   #state;
   #bestTemplate = null;
+  #finishReason = "no_face";
   #isBusy = false;
   /** The latest result. */
-  result = { verdict: "undecided", reason: "no_face", isLive: false, final: false, progress: 0, template: null };
+  result;
 
   constructor(pipeline, request) {
     this.#pipeline = pipeline;
     this.#request = request;
+    const waiting = this.#explain(this.#finishReason);
+    this.result = { verdict: "undecided", ...waiting, isLive: false, final: false, progress: 0, template: null };
   }
 
   /** Add a frame, with its time of capture on any steady clock. Once a result is final, it is given again. */
@@ -158,11 +169,12 @@ export class Session {
     require(!this.#isBusy, "A session takes one frame at a time; await each update.");
     this.#isBusy = true;
     try {
-      const { result, state } = await this.#pipeline.run(source, this.#request, timestampMs, this.#state);
+      const { result, finishReason, state } = await this.#pipeline.run(source, this.#request, timestampMs, this.#state);
       if (this.result.final) return this.result;
-      this.#state = result.final ? undefined : state;
+      this.#state = state;
+      this.#finishReason = finishReason;
       if (result.isBestFrame) this.#bestTemplate = result.template;
-      return (this.result = { ...result, template: result.isLive ? this.#bestTemplate : null });
+      return this.#report({ ...result, template: result.isLive ? this.#bestTemplate : null });
     } finally {
       this.#isBusy = false;
     }
@@ -171,10 +183,16 @@ export class Session {
   /** End the session because the frames have run out. Without a verdict yet, it is undecided. */
   finish() {
     if (this.result.final) return this.result;
-    const { reasons } = this.#pipeline.manifest.codes;
-    const wasGoingWell = reasons.indexOf(this.result.reason) >= reasons.indexOf("hold_still");
-    this.#state = undefined;
-    return (this.result = { ...this.result, final: true, reason: wasGoingWell ? "ended_early" : this.result.reason });
+    return this.#report({ ...this.result, ...this.#explain(this.#finishReason), final: true });
+  }
+
+  #explain(reason) {
+    return { reason, guidance: this.#pipeline.manifest.guidance[reason] };
+  }
+
+  #report(result) {
+    if (result.final) this.#state = this.#request = this.#bestTemplate = null; // these describe the face
+    return (this.result = result);
   }
 }
 
@@ -190,7 +208,7 @@ export async function read(folder, name) {
   }
 }
 
-function toResult(outputs, { codes, matcher }, timestampMs) {
+function toResult(outputs, { codes, guidance, matcher }) {
   const one = (name) => outputs[name].data[0];
   const all = (name) => Array.from(outputs[name].data);
   const verdict = codes.verdicts[one("verdict")];
@@ -198,19 +216,20 @@ function toResult(outputs, { codes, matcher }, timestampMs) {
   return {
     verdict,
     reason,
+    guidance: guidance[reason],
     isLive: verdict === "live",
     score: Number.isNaN(one("score")) ? null : one("score"),
     face: one("face_found") ? { box: all("box"), points: all("points"), confidence: one("confidence") } : null,
     final: one("final") === 1,
     progress: one("progress"),
-    isBestFrame: one("best_timestamp_ms") === timestampMs && reason !== "bad_timestamp",
+    isBestFrame: one("is_best_frame") === 1,
     similarities: all("similarities"),
     template: outputs.template.size ? { matcher: matcher.id, data: outputs.template.data } : null,
   };
 }
 
 /** A mistyped name, or a failed look-up, must not turn verification into a plain liveness check. */
-function known(options, names) {
+function checkOptions(options, names) {
   for (const name of Object.keys(options)) {
     require(names.includes(name), `There is no option ${name}; the options are ${names.join(", ")}.`);
   }

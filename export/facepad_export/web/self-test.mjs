@@ -48,14 +48,15 @@ export async function selfTest(pipeline, folder = HERE) {
 }
 
 /** A line for each kind of call, with its 10th, 50th and 90th percentiles in milliseconds. */
-export async function benchmark(pipeline, calls = 40, folder = HERE) {
+export async function benchmark(pipeline, calls = 20, folder = HERE) {
   const [{ frame }] = await readRows(folder);
+  const { strictness, timeout_ms: timeoutMs } = pipeline.manifest.limits;
   let session;
   let nowMs = 0;
   const kinds = {
     check: () => pipeline.check(frame),
     session: () => {
-      if (session?.result.final ?? true) session = pipeline.session({ strictness: 100, timeoutMs: 86_400_000 });
+      if (session?.result.final ?? true) session = pipeline.session({ strictness, timeoutMs });
       return session.update(frame, (nowMs += 1000 / 30));
     },
   };

@@ -65,13 +65,17 @@ public class App {
         say("prompts", () -> IntStream.range(0, 24)
                 .mapToObj(index -> prompt(new Options().withChallenge(1, Action.NOD, Action.TURN_RIGHT)))
                 .collect(Collectors.toCollection(TreeSet::new)));
-        Session early = pipeline.session();
+        Session early = pipeline.session(new Options().withEnrollment());
         early.update(live, 5);
         say("repeated time", () -> early.update(live, 5));
         early.update(live, 50);
         say("ended early", early::finish);
         say("final stays", () -> until(early, live));
-        say("bad challenge", () -> new Options().withChallenge(9));
+        Session ended = pipeline.session(new Options().withEnrollment());
+        until(ended, live);
+        say("state after the end", () -> heldBy(early) + " " + heldBy(ended));
+        say("bad challenge", () -> pipeline.session(new Options().withChallenge(9)));
+        say("empty challenge", () -> new Options().withChallenge(0));
         say("bad strictness", () -> new Options().withStrictness(Double.NaN));
     }
 
@@ -127,11 +131,15 @@ public class App {
     }
 
     static void models() {
-        for (String name : List.of("damaged", "cut", "empty", "missing", "newer", "unloadable", "external")) {
+        for (String name : "damaged cut empty missing newer inconsistent unloadable external".split(" ")) {
             say(name + " model", () -> Pipeline.load(new File(name + ".onnx")));
         }
         try (Pipeline other = Pipeline.load(new File("renamed.onnx"))) {
-            say("unknown reason", () -> other.check(Frame.nv21(new byte[6], 2, 2)));
+            Result result = other.check(Frame.nv21(new byte[6], 2, 2));
+            say("unknown reason", () -> result.getReason() + " " + result);
+        }
+        try (Pipeline other = Pipeline.load(new File("limited.onnx"))) {
+            say("model's limit", () -> other.session(new Options().withStrictness(2.5)));
         }
     }
 
@@ -181,6 +189,17 @@ public class App {
     static Result until(Session session, Frame frame) {
         for (int ms = 1000; !session.update(frame, ms).isFinal(); ms += 200) {}
         return session.getResult();
+    }
+
+    /** The private fields that describe the face. */
+    static List<Object> heldBy(Session session) throws Exception {
+        List<Object> held = new ArrayList<>();
+        for (String name : List.of("request", "bestTemplate")) {
+            var field = Session.class.getDeclaredField(name);
+            field.setAccessible(true);
+            held.add(field.get(session));
+        }
+        return held;
     }
 
     static Reason prompt(Options options) {

@@ -25,6 +25,10 @@ public final class Attempts {
         if (session.getResult().isFinal()) return session.getResult();
         Result result = session.update(frame, timestampMs);
         if (result.isBestFrame()) bestFrame = buffers.copy(frame);
+        if (result.isFinal() && !result.isLive()) {
+            bestFrame = null;
+            buffers.clear();
+        }
         return result;
     }
 
@@ -37,7 +41,6 @@ public final class Attempts {
     public void retry() {
         if (!canRetry()) return;
         left--;
-        bestFrame = null;
         session = pipeline.session(options);
     }
 

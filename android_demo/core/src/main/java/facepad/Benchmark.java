@@ -6,16 +6,19 @@ import java.util.Locale;
 /** Times each kind of call on the first frame of an exported folder's self-test. */
 public final class Benchmark {
     private static final double FRAME_MS = 1000.0 / 30;
-    private static final Options ENDLESS = new Options().withStrictness(100).withTimeoutMs(86_400_000);
 
     private final Pipeline pipeline;
     private final Frame frame;
+    private final Options endless;
     private Session session;
     private double nowMs;
 
     private Benchmark(Pipeline pipeline, Frame frame) {
         this.pipeline = pipeline;
         this.frame = frame;
+        endless = new Options()
+                .with("strictness", pipeline.codes.limit("strictness"))
+                .with("timeout_ms", pipeline.codes.limit("timeout_ms"));
     }
 
     /** A line for each kind of call, with its 10th, 50th and 90th percentiles in milliseconds. */
@@ -33,7 +36,7 @@ public final class Benchmark {
     }
 
     private void nextFrame() {
-        if (session == null || session.getResult().isFinal()) session = pipeline.session(ENDLESS);
+        if (session == null || session.getResult().isFinal()) session = pipeline.session(endless);
         session.update(frame, nowMs += FRAME_MS);
     }
 

@@ -26,6 +26,11 @@ final class Buffers {
         return buffer;
     }
 
+    /** Drops every buffer. */
+    void clear() {
+        byName.clear();
+    }
+
     /** The frame with its planes in these buffers. An array that several planes share is copied once. */
     Frame copy(Frame frame) {
         ByteBuffer[] copies = new ByteBuffer[3];

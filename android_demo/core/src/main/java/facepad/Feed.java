@@ -15,6 +15,7 @@ final class Feed implements AutoCloseable {
     private final OrtEnvironment runtime = OrtEnvironment.getEnvironment();
     private final Buffers buffers = new Buffers(size -> ByteBuffer.allocateDirect(size));
     private final Map<String, OnnxTensor> tensors = new HashMap<>();
+    private int stateBytes;
 
     Map<String, OnnxTensor> fill(Frame frame, Request request) throws OrtException {
         boolean isDirect = frame.planes[0].isDirect() && frame.planes[1].isDirect() && frame.planes[2].isDirect();
@@ -28,6 +29,7 @@ final class Feed implements AutoCloseable {
 
         add("settings", request.settings);
         add("timestamp_ms", request.timestampMs);
+        stateBytes = 8 * request.state.length;
         add("state", request.state);
 
         ByteBuffer points = buffers.take("given_points", 4 * request.points.length);
@@ -56,5 +58,6 @@ final class Feed implements AutoCloseable {
     public void close() {
         for (OnnxTensor tensor : tensors.values()) tensor.close();
         tensors.clear();
+        buffers.take("state", stateBytes).put(new byte[stateBytes]); // it must not outlive its session
     }
 }

@@ -18,7 +18,9 @@ public interface Folder {
     default byte[] read(String name) {
         int limit = 1 << 30;
         try (InputStream stream = open(name)) {
-            ByteArrayOutputStream content = new ByteArrayOutputStream();
+            // Growing step by step would need three times a large model's size, which a phone's heap may lack.
+            int expected = stream.available();
+            ByteArrayOutputStream content = new ByteArrayOutputStream(expected > limit ? 0 : expected);
             byte[] chunk = new byte[1 << 16];
             for (int count; (count = stream.read(chunk)) > 0; content.write(chunk, 0, count)) {
                 if ((long) content.size() + count + stream.available() > limit) {

@@ -4,16 +4,17 @@ import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
 import java.util.Map;
 
-/** The checks that a model file must pass. */
+/** A model file's checksum, format and metadata. */
 final class ModelFile {
-    private static final int FORMAT = 1, CHECKSUM_LENGTH = 64;
+    private static final int FORMAT = 2, CHECKSUM_LENGTH = 64;
 
     private ModelFile() {}
 
     /** ONNX Runtime does not notice damaged weights, so this comes before it sees the file. */
-    static void checkWhole(byte[] content) {
+    static void verifyChecksum(byte[] content) {
         int end = content.length - CHECKSUM_LENGTH;
         if (end < 0
                 || !sha256(content, end).equals(new String(content, end, CHECKSUM_LENGTH, StandardCharsets.UTF_8))) {
@@ -21,12 +22,22 @@ final class ModelFile {
         }
     }
 
-    static void checkFormat(Map<String, String> metadata) {
+    /** The format's version, if this library reads it. */
+    static int format(Map<String, String> metadata) {
         int format = number(metadata, "format");
         if (format > FORMAT) {
             throw refusal(
                     "it has format " + format + ", and this library reads up to " + FORMAT + "; upgrade it", null);
         }
+        return format;
+    }
+
+    /** A file of format 1 with what format 2 adds: protocol buffers merge when they are joined. */
+    static byte[] upgraded(byte[] content) {
+        byte[] upgrade = new BigInteger(Format1.UPGRADE, 16).toByteArray();
+        byte[] joined = Arrays.copyOf(content, content.length + upgrade.length);
+        System.arraycopy(upgrade, 0, joined, content.length, upgrade.length);
+        return joined;
     }
 
     static String entry(Map<String, String> metadata, String name) {
@@ -36,9 +47,20 @@ final class ModelFile {
     }
 
     static int number(Map<String, String> metadata, String name) {
-        String value = entry(metadata, name);
-        if (!value.matches("\\d{1,9}")) throw refusal("its facepad." + name + " is no number; build it again", null);
-        return Integer.parseInt(value);
+        return (int) numbers(metadata, name)[0];
+    }
+
+    /** Whole numbers, separated by commas. */
+    static double[] numbers(Map<String, String> metadata, String name) {
+        String[] parts = entry(metadata, name).split(",", -1);
+        double[] numbers = new double[parts.length];
+        for (int index = 0; index < parts.length; index++) {
+            if (!parts[index].matches("\\d+")) {
+                throw refusal("its facepad." + name + " is not a number; build it again", null);
+            }
+            numbers[index] = Double.parseDouble(parts[index]);
+        }
+        return numbers;
     }
 
     static FacepadException refusal(String problem, Throwable cause) {

@@ -12,15 +12,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** What a session asks of the user. `new Options()` is a passive check, and each method gives a changed copy. */
+/**
+ * What a session asks of the user. `new Options()` is a passive check, and each method gives a changed copy.
+ *
+ * <p>The model file sets each option's highest value, which {@link Pipeline#session} checks.
+ */
 public final class Options {
     final Map<String, Double> settings = new HashMap<>();
     Set<Action> actions = Collections.emptySet();
     List<Template> templates = Collections.emptyList();
 
-    /** Ask for 1 to 8 actions, drawn at random from those given, or from all. */
+    /** Ask for `count` actions, drawn at random from those given, or from all. */
     public Options withChallenge(int count, Action... allowed) {
-        require(count >= 1 && count <= 8, "A challenge has 1 to 8 actions, not " + count + ".");
+        require(count > 0, "A challenge has at least one action, not " + count + ".");
         Options changed = with("challenge_count", count);
         changed.actions = allowed.length == 0 ? Collections.emptySet() : EnumSet.copyOf(Arrays.asList(allowed));
         return changed;
@@ -28,19 +32,19 @@ public final class Options {
 
     /** The time for each action of a challenge; by default 5 s. */
     public Options withActionLimitMs(long limit) {
-        require(limit > 0 && limit <= 600_000, "An action's limit must be 1 to 600,000 ms, not " + limit + ".");
+        require(limit > 0, "An action's limit must be above 0 ms, not " + limit + ".");
         return with("action_limit_ms", limit);
     }
 
     /** By default 10 s plus the actions' limits. */
     public Options withTimeoutMs(long timeout) {
-        require(timeout > 0 && timeout <= 86_400_000, "The time-out must be 1 ms to a day, not " + timeout + " ms.");
+        require(timeout > 0, "The time-out must be above 0 ms, not " + timeout + ".");
         return with("timeout_ms", timeout);
     }
 
     /** 1 asks for twice the evidence, 2 for three times. */
     public Options withStrictness(double strictness) {
-        require(strictness >= 0 && strictness <= 100, "The strictness must be 0 to 100, not " + strictness + ".");
+        require(strictness >= 0, "The strictness must be at least 0, not " + strictness + ".");
         return with("strictness", strictness);
     }
 

@@ -17,8 +17,9 @@ final class Outputs {
             "points",
             "confidence",
             "final",
+            "finish_reason",
             "progress",
-            "best_timestamp_ms",
+            "is_best_frame",
             "next_state",
             "similarities",
             "matched",
@@ -30,17 +31,17 @@ final class Outputs {
         this.tensors = tensors;
     }
 
-    Result toResult(Codes codes, String matcher, double timestampMs) {
-        Result result = new Result();
+    Result toResult(Codes codes, String matcher) {
+        Result result = new Result(codes);
         result.verdictCode = integer("verdict");
         result.reasonCode = integer("reason");
+        result.finishReasonCode = integer("finish_reason");
         result.verdict = codes.verdict(result.verdictCode);
-        result.reason = codes.reason(result.reasonCode);
         result.isMatch = integer("matched") != 0;
         result.score = floats("score")[0];
         result.isFinal = integer("final") != 0;
         result.progress = floats("progress")[0];
-        result.isBestFrame = doubles("best_timestamp_ms")[0] == timestampMs && result.reason != Reason.BAD_TIMESTAMP;
+        result.isBestFrame = integer("is_best_frame") != 0;
         result.similarities = floats("similarities");
         result.nextState = doubles("next_state");
         if (integer("face_found") != 0)

@@ -39,11 +39,12 @@ public final class PackRunner {
         this.pack = pack;
     }
 
-    /** `results` appears only once it is whole. `device` describes this one, for the report. */
+    /** `results` appears only once it is complete. `device` describes this one, for the report. */
     public static void run(File pack, File results, String device, Progress progress) {
         PackRunner runner = new PackRunner(pack);
         try (BufferedReader lines = Table.open(Folder.of(pack), "steps.tsv")) {
-            Drafts.write(results, out -> runner.runAll(new Table(lines, "steps.tsv", "pack"), out, device, progress));
+            Table steps = new Table(lines, "steps.tsv", "pack");
+            AtomicFile.write(results, out -> runner.runAll(steps, out, device, progress));
         } catch (IOException error) {
             throw FacepadException.of("run the pack", error);
         } finally {

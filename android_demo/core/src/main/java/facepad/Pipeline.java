@@ -37,7 +37,6 @@ public final class Pipeline implements AutoCloseable {
 
     private Pipeline(OrtSession model) throws OrtException {
         Map<String, String> metadata = model.getMetadata().getCustomMetadata();
-        ModelFile.checkFormat(metadata);
         this.model = model;
         codes = new Codes(metadata);
         matcher = ModelFile.entry(metadata, "matcher");
@@ -55,7 +54,25 @@ public final class Pipeline implements AutoCloseable {
     /** `threads` work on each frame. */
     public static Pipeline load(byte[] content, int threads) {
         FacepadException.require(threads >= 1, "A pipeline needs at least one thread.");
-        ModelFile.checkWhole(content);
+        ModelFile.verifyChecksum(content);
+        try {
+            OrtSession model = open(content, threads);
+            try {
+                if (ModelFile.format(model.getMetadata().getCustomMetadata()) == 1) {
+                    model.close();
+                    model = open(ModelFile.upgraded(content), threads);
+                }
+                return new Pipeline(model);
+            } catch (FacepadException error) {
+                model.close();
+                throw error;
+            }
+        } catch (OrtException error) {
+            throw ModelFile.refusal("ONNX Runtime says " + firstLine(error), error);
+        }
+    }
+
+    private static OrtSession open(byte[] content, int threads) throws OrtException {
         OrtEnvironment runtime = OrtEnvironment.getEnvironment();
         try (OrtSession.SessionOptions options = new OrtSession.SessionOptions()) {
             options.setIntraOpNumThreads(threads);
@@ -64,15 +81,7 @@ public final class Pipeline implements AutoCloseable {
             options.addConfigEntry("optimization.disable_specified_optimizers", IDLE_OPTIMIZERS);
             // External data would be looked for under the working folder; under a device there can be none.
             options.addConfigEntry("session.model_external_initializers_file_folder_path", "/dev/null");
-            OrtSession model = runtime.createSession(content, options);
-            try {
-                return new Pipeline(model);
-            } catch (FacepadException error) {
-                model.close();
-                throw error;
-            }
-        } catch (OrtException error) {
-            throw ModelFile.refusal("ONNX Runtime says " + firstLine(error), error);
+            return runtime.createSession(content, options);
         }
     }
 
@@ -99,7 +108,7 @@ public final class Pipeline implements AutoCloseable {
         return session(new Options());
     }
 
-    /** Start one attempt on a camera's frames. */
+    /** Start one attempt on a camera's frames. It throws if an option is above the model's limit. */
     public Session session(Options options) {
         Options asked = options.with("session", 1);
         if (asked.has("challenge_count") && !asked.has("challenge_seed")) {
@@ -147,7 +156,7 @@ public final class Pipeline implements AutoCloseable {
             if (isClosed) throw new IllegalStateException("The pipeline has been closed; load it again.");
             Feed idle = idleFeeds.poll(), feed = idle == null ? new Feed() : idle;
             try (OrtSession.Result outputs = model.run(feed.fill(frame, request), Outputs.NAMES)) {
-                return new Outputs(outputs).toResult(codes, matcher, request.timestampMs);
+                return new Outputs(outputs).toResult(codes, matcher);
             } finally {
                 feed.close();
                 idleFeeds.add(feed);

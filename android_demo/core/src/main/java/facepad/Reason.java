@@ -31,6 +31,7 @@ public enum Reason {
     LOOK_STRAIGHT,
     CHALLENGE_FAILED,
     ENDED_EARLY,
-    /** The model has a reason that this version of the library does not know. */
+    SIDEWAYS,
+    /** A plugin's reason, or one that is newer than this library. {@link Result#getReasonName} names it. */
     UNKNOWN
 }

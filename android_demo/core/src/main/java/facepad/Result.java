@@ -4,9 +4,9 @@ import org.jetbrains.annotations.Nullable;
 
 /** What a check, or a frame of a session, gives back. An attack is a result, not an exception. */
 public final class Result implements Cloneable {
+    private final Codes codes;
     Verdict verdict = Verdict.UNDECIDED;
-    Reason reason = Reason.NO_FACE;
-    int verdictCode, reasonCode;
+    int verdictCode, reasonCode, finishReasonCode;
     float score = Float.NaN, progress;
     boolean isFinal, isBestFrame, isMatch;
     Face face;
@@ -14,7 +14,9 @@ public final class Result implements Cloneable {
     Template template;
     double[] nextState = {};
 
-    Result() {}
+    Result(Codes codes) {
+        this.codes = codes;
+    }
 
     /** The one test for accepting. When templates were given, the same face also matched one of them. */
     public boolean isLive() {
@@ -25,8 +27,19 @@ public final class Result implements Cloneable {
         return verdict;
     }
 
+    /** A plugin's reason is {@link Reason#UNKNOWN}, and {@link #getReasonName} tells which it is. */
     public Reason getReason() {
-        return reason;
+        return codes.reason(reasonCode);
+    }
+
+    /** The reason as the model file names it, such as `too_far`. */
+    public String getReasonName() {
+        return codes.reasonNames.get(reasonCode);
+    }
+
+    /** The reason as a short English text for the user, from the model file. */
+    public String getGuidance() {
+        return codes.guidance.get(reasonCode);
     }
 
     /** This frame's, 0 to 1, higher for live; NaN when there is no face. */
@@ -70,12 +83,16 @@ public final class Result implements Cloneable {
 
     @Override
     public String toString() {
-        return Codes.name(verdict) + " (" + Codes.name(reason) + ")";
+        return Codes.name(verdict) + " (" + getReasonName() + ")";
     }
 
-    Result copy() {
+    /** The result if the session ends here. */
+    Result finished() {
         try {
-            return (Result) clone();
+            Result ended = (Result) clone();
+            ended.isFinal = true;
+            ended.reasonCode = finishReasonCode;
+            return ended;
         } catch (CloneNotSupportedException impossible) {
             throw new AssertionError(impossible);
         }

@@ -23,14 +23,14 @@ public final class TemplateStore {
         this.key = key;
     }
 
-    /** It replaces the name's earlier template, but only once it is whole. */
+    /** It replaces the name's earlier template, atomically. */
     public void save(String name, @NotNull Template template) {
         try {
             Cipher cipher = Cipher.getInstance(CIPHER);
             cipher.init(Cipher.ENCRYPT_MODE, key);
             cipher.updateAAD(name.getBytes(StandardCharsets.UTF_8)); // so that files cannot change owners
             byte[] nonce = cipher.getIV(), sealed = cipher.doFinal(template.toBytes());
-            Drafts.write(file(name), out -> {
+            AtomicFile.write(file(name), out -> {
                 out.write(VERSION);
                 out.write(nonce);
                 out.write(sealed);

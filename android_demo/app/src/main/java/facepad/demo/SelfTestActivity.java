@@ -14,7 +14,7 @@ public final class SelfTestActivity extends ReportActivity {
         try (Pipeline pipeline = Facepad.load(this)) {
             String report = DEVICE + "\n\n" + SelfTest.run(pipeline, exported) + "\n\n";
             show(report + getString(R.string.working));
-            return report + Benchmark.run(pipeline, exported, 100);
+            return report + Benchmark.run(pipeline, exported, 30);
         }
     }
 }

@@ -7,14 +7,21 @@ import android.view.TextureView;
 
 /** Android turns and mirrors a front camera's preview for the device's natural orientation. This does the rest. */
 final class CameraPreview extends TextureView {
+    interface Listener {
+        /** The frame's shorter side as it is shown, in the view's pixels. */
+        void onFitted(float frameSide);
+    }
+
     /** How far the screen is turned from that orientation. The camera's thread reads it. */
     volatile int displayDegrees;
 
+    private final Listener listener;
     private Size stream;
     private int sensorDegrees;
 
-    CameraPreview(Context context) {
+    CameraPreview(Context context, Listener listener) {
         super(context);
+        this.listener = listener;
     }
 
     void setStream(Size stream, int sensorDegrees) {
@@ -42,5 +49,6 @@ final class CameraPreview extends TextureView {
         matrix.setScale(zoom * width / getWidth(), zoom * height / getHeight(), getWidth() / 2f, getHeight() / 2f);
         matrix.postRotate(-displayDegrees, getWidth() / 2f, getHeight() / 2f);
         setTransform(matrix);
+        listener.onFitted(zoom * Math.min(width, height));
     }
 }

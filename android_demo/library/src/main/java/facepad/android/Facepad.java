@@ -32,15 +32,15 @@ public final class Facepad {
         Image.Plane[] planes = image.getPlanes();
         int width = image.getWidth(), height = image.getHeight(), row = planes[0].getRowStride();
         if (image.getFormat() == PixelFormat.RGBA_8888) {
-            return Frame.rgba(whole(planes[0]), width, height, row).withRotation(rotationDegrees);
+            return Frame.rgba(rewound(planes[0]), width, height, row).withRotation(rotationDegrees);
         }
         if (image.getFormat() != ImageFormat.YUV_420_888) {
             String message = "The image's format is " + image.getFormat() + "; ask for YUV_420_888 or RGBA_8888.";
             throw new FacepadException(FacepadException.Kind.INPUT, message);
         }
         int uvRow = planes[1].getRowStride(), uvPixel = planes[1].getPixelStride();
-        return Frame.yuv420(whole(planes[0]), whole(planes[1]), whole(planes[2]), width, height, row, uvRow, uvPixel)
-                .withRotation(rotationDegrees);
+        ByteBuffer y = rewound(planes[0]), u = rewound(planes[1]), v = rewound(planes[2]);
+        return Frame.yuv420(y, u, v, width, height, row, uvRow, uvPixel).withRotation(rotationDegrees);
     }
 
     /** An upright bitmap. Its pixels are copied. */
@@ -59,7 +59,7 @@ public final class Facepad {
     }
 
     /** Another analyser may have read the plane, and moved its position. */
-    private static ByteBuffer whole(Image.Plane plane) {
+    private static ByteBuffer rewound(Image.Plane plane) {
         ByteBuffer buffer = plane.getBuffer().duplicate();
         buffer.rewind();
         return buffer;

@@ -64,7 +64,7 @@ final class FrontCamera {
             int sensorDegrees = traits.get(CameraCharacteristics.SENSOR_ORIENTATION);
             Size[] sizes = traits.get(CameraCharacteristics.SCALER_STREAM_CONFIGURATION_MAP)
                     .getOutputSizes(ImageFormat.YUV_420_888);
-            Size size = Collections.max(Arrays.asList(sizes), (one, other) -> Long.compare(merit(one), merit(other)));
+            Size size = Collections.max(Arrays.asList(sizes), (one, other) -> Long.compare(rank(one), rank(other)));
             texture.setDefaultBufferSize(size.getWidth(), size.getHeight());
             preview = new Surface(texture);
             reader = ImageReader.newInstance(size.getWidth(), size.getHeight(), ImageFormat.YUV_420_888, 3);
@@ -91,7 +91,7 @@ final class FrontCamera {
     }
 
     /** The largest within 1280x720, which any camera streams twice at once. 4:3 counts double, as it shows more. */
-    private static long merit(Size size) {
+    private static long rank(Size size) {
         long area = (long) size.getWidth() * size.getHeight();
         if (size.getWidth() > 1280 || size.getHeight() > 720) return -area;
         return size.getWidth() * 3 == size.getHeight() * 4 ? 2 * area : area;

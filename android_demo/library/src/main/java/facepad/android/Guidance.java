@@ -1,17 +1,29 @@
 package facepad.android;
 
+import android.content.Context;
 import facepad.FacepadException;
 import facepad.Reason;
+import facepad.Result;
 
-/** The string resource to show the user. None tells an attack from a mismatch, as that would coach an attacker. */
+/** What to show the user, as string resources that an app can reword or translate. */
 public final class Guidance {
     private Guidance() {}
 
-    /** For a session that is still going. */
+    /** For a session that is still going. A plugin's reason has the model's text, unless the app defines its own. */
+    public static String text(Context context, Result result) {
+        int string = result.getReason() == Reason.UNKNOWN
+                ? context.getResources()
+                        .getIdentifier("facepad_" + result.getReasonName(), "string", context.getPackageName())
+                : of(result.getReason());
+        return string == 0 ? result.getGuidance() : context.getString(string);
+    }
+
+    /** The resource for a built-in reason, in a session that is still going. */
     public static int of(Reason reason) {
         switch (reason) {
             case NO_FACE: return R.string.facepad_no_face;
             case SEVERAL_FACES: return R.string.facepad_several_faces;
+            case SIDEWAYS: return R.string.facepad_sideways;
             case TOO_FAR: return R.string.facepad_too_far;
             case TOO_CLOSE: return R.string.facepad_too_close;
             case CUT_OFF: return R.string.facepad_cut_off;

@@ -42,8 +42,9 @@ public final class LivenessView extends FrameLayout {
 
     public LivenessView(Context context, @Nullable AttributeSet attributes) {
         super(context, attributes);
-        addView(preview = new CameraPreview(context));
-        addView(overlay = new OvalOverlay(context));
+        overlay = new OvalOverlay(context);
+        addView(preview = new CameraPreview(context, overlay::setFrameSide));
+        addView(overlay);
         preview.setSurfaceTextureListener(new PreviewEvents());
         overlay.setOnClickListener(view -> retry());
         overlay.setClickable(false);
@@ -144,7 +145,7 @@ public final class LivenessView extends FrameLayout {
         @Override
         public void onProgress(Result result) {
             if (result.getReason() == Reason.BAD_TIMESTAMP) return;
-            whileCurrent(() -> overlay.show(Guidance.of(result.getReason()), result.getProgress()));
+            whileCurrent(() -> overlay.show(Guidance.text(getContext(), result), result.getProgress()));
         }
 
         @Override

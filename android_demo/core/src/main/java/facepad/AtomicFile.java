@@ -6,30 +6,30 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 
-/** Writes files so that none is ever left half done. */
-final class Drafts {
+/** Writes a file under a temporary name and then renames it, so that it is never left half written. */
+final class AtomicFile {
     interface Content {
         void writeTo(OutputStream out) throws IOException;
     }
 
-    private Drafts() {}
+    private AtomicFile() {}
 
     static void write(File file, Content content) throws IOException {
         File folder = file.getAbsoluteFile().getParentFile();
         folder.mkdirs();
-        File draft = new File(folder, "." + System.nanoTime() + ".draft");
+        File temporary = new File(folder, "." + System.nanoTime() + ".tmp");
         try {
-            try (FileOutputStream raw = new FileOutputStream(draft)) {
+            try (FileOutputStream raw = new FileOutputStream(temporary)) {
                 OutputStream out = new BufferedOutputStream(raw);
                 content.writeTo(out);
                 out.flush();
                 raw.getFD().sync();
             }
             // Windows does not rename over a file.
-            boolean isMoved = draft.renameTo(file) || file.isFile() && file.delete() && draft.renameTo(file);
+            boolean isMoved = temporary.renameTo(file) || file.isFile() && file.delete() && temporary.renameTo(file);
             if (!isMoved) throw new IOException(file + " cannot be written");
         } finally {
-            draft.delete();
+            temporary.delete();
         }
     }
 }
