@@ -15,7 +15,7 @@ from facepad._data.clips import read_clips
 from facepad._data.samples import Sample
 from facepad._training.fitting import Trainer
 from facepad.evaluation import Method, Runner
-from facepad.evaluation.oulu_npu.simulate import write_mjpeg
+from facepad.evaluation.protocols.oulu_npu.simulate import write_mjpeg
 
 FRAMES, SAMPLED = 151, 10
 # The peak is read from /proc, as getrusage's would start from the parent's.

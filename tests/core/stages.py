@@ -38,13 +38,17 @@ def scoring(rgb, score, second=None):
     return facepad.Frame.from_rgb(painted)
 
 
-def build(features=("corner",), **plugins):
-    """The built-in detector, quality gates and sessions around these features, with a `gate` or a `step` class."""
+def registry_with(**plugins):
     registry = Registry()
     for name, stage in {"corner": CornerScore, "costly": CostlyCornerScore, **plugins}.items():
         registry.add(name, stage)
+    return registry
+
+
+def build(features=("corner",), **plugins):
+    """The built-in detector, quality gates and sessions around these features, with a `gate` or a `step` class."""
     added = {f"{kind}s": [kind] for kind in plugins}
-    return facepad.build(features=features, matcher="none", registry=registry, **added)
+    return facepad.build(features=features, matcher="none", registry=registry_with(**plugins), **added)
 
 
 scripted = functools.cache(build)

@@ -10,7 +10,7 @@ from PIL import Image
 from facepad._frames.samples import portrait
 from facepad._frames.videos import read_video
 from facepad._graph.vision.preview import upright_rgb
-from facepad.evaluation.oulu_npu.simulate import write_mjpeg
+from facepad.evaluation.protocols.oulu_npu.simulate import write_mjpeg
 
 
 def lines(done):

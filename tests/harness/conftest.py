@@ -6,7 +6,7 @@ import pytest
 from matplotlib.cbook import get_sample_data
 from PIL import Image
 
-from facepad.evaluation.oulu_npu.simulate import write_mjpeg
+from facepad.evaluation.protocols.oulu_npu.simulate import write_mjpeg
 from facepad.simulation.attack import close_up
 
 

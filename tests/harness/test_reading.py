@@ -14,10 +14,10 @@ from facepad._data.samples import read_samples
 from facepad._frames.sampling import sample_frames, sample_rgb
 from facepad.errors import InputError
 from facepad.evaluation import evaluate_scores
-from facepad.evaluation.oulu_npu.simulate import write_mjpeg
 from facepad.evaluation.pack import read_results
 from facepad.evaluation.pad.score_files import read_scores
 from facepad.evaluation.protocols.oulu_npu.files import read_list
+from facepad.evaluation.protocols.oulu_npu.simulate import write_mjpeg
 from facepad.tables import MAX_TABLE_BYTES, read_table, write_table
 
 MANIFEST = "path,label,attack_type,subject\nlive/a.jpg,live,,007\nspoof/é.mp4,attack,print,ann\n"

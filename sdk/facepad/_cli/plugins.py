@@ -4,21 +4,13 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from facepad._cli.listing import listing_group
 from facepad._graph.stages.registry import Entry, Registry, option_defaults
 from facepad.command import options
 from facepad.command.output import pairs, say, say_json, say_table
 from facepad.errors import InputError
 
-app = typer.Typer(help="List plugins, start a new one, and check one.", add_completion=False)
 
-
-@app.callback(invoke_without_command=True)
-def _list_by_default(context: typer.Context, as_json: options.AsJson = False) -> None:
-    if context.invoked_subcommand is None:
-        list_plugins(as_json)
-
-
-@app.command("list")
 def list_plugins(as_json: options.AsJson = False) -> None:
     """Show what is installed, with its options, and why a plugin cannot be used."""
     lines = [_line(entry) for entry in sorted(Registry().entries(), key=lambda entry: (entry.kind, entry.name))]
@@ -29,6 +21,9 @@ def list_plugins(as_json: options.AsJson = False) -> None:
         say_table(
             ["kind", "name", "distribution", "version", "options", "error"], (list(line.values()) for line in shown)
         )
+
+
+app = listing_group(list_plugins, "List plugins, start a new one, and check one.")
 
 
 @app.command()
@@ -55,7 +50,7 @@ def check(
     stage: Annotated[str, typer.Argument(metavar="NAME[:OPTION=VALUE,...]", help="An installed stage.")],
     as_json: options.AsJson = False,
 ) -> None:
-    """Check that a stage is sound, and will give the same results on a phone."""
+    """Check that a stage works, and will give the same results on a phone."""
     from facepad.testing import run_checks
 
     results = list(run_checks(stage))

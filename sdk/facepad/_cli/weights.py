@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from facepad._cli.listing import listing_group
 from facepad._graph.stages.registry import Registry
 from facepad._graph.stages.weights import Weights
 from facepad.command import options
@@ -10,16 +11,7 @@ from facepad.command.output import complain, say, say_json, say_table
 from facepad.errors import PluginError, WeightsError
 from facepad.files import write_atomically
 
-app = typer.Typer(help="List pretrained weights, and fetch them for offline use.", add_completion=False)
 
-
-@app.callback(invoke_without_command=True)
-def _list_by_default(context: typer.Context, as_json: options.AsJson = False) -> None:
-    if context.invoked_subcommand is None:
-        list_weights(as_json)
-
-
-@app.command("list")
 def list_weights(as_json: options.AsJson = False) -> None:
     """Show each plugin's weights, their licence, and whether they are on this machine."""
     lines = [
@@ -35,9 +27,13 @@ def list_weights(as_json: options.AsJson = False) -> None:
         say_table(columns, ([line[column] for column in columns] for line in lines))
 
 
+app = listing_group(list_weights, "List pretrained weights, and fetch them for offline use.")
+
+
 @app.command()
 def fetch(
     plugins: Annotated[list[str] | None, typer.Argument(help="By default, those of the built-in model.")] = None,
+    recipe: options.BuiltIn = None,
     folder: Annotated[Path | None, typer.Option("--dir", help="Also copy them here, for FACEPAD_WEIGHTS.")] = None,
 ) -> None:
     """Download weights into the cache."""
@@ -45,8 +41,8 @@ def fetch(
     known = _downloads(registry)
     if unknown := [name for name in plugins or () if name not in known]:
         raise PluginError(f"No plugin named {unknown[0]!r} has weights to fetch; these do: {', '.join(known)}.")
-    default = registry.recipe()
-    names = plugins or [choice.name for choice in (default.detector, *default.features, default.matcher) if choice]
+    chosen = registry.recipe(recipe)
+    names = plugins or [choice.name for choice in (chosen.detector, *chosen.features, chosen.matcher) if choice]
     has_failed = False
     for file in (file for name in names for file in known.get(name, ())):
         try:

@@ -29,25 +29,24 @@ _KEPT_MODELS = 3
 
 
 def built_in_model(recipe: str) -> tuple[bytes, bytes]:
-    """The model file's bytes, and those of its optimised copy, which may be empty."""
+    """The model file's bytes, and those of its optimised copy."""
     if recipe not in RECIPES:
         raise InputError(
             f"The built-in models are {' and '.join(RECIPES)}, not {recipe!r}; make any other with `facepad build`."
         )
     path = cache_folder() / "models" / f"{recipe}-{_fingerprint()}.onnx"
     try:
-        content = _read_intact(path) or _build(recipe, path)
-        return content, _read_intact(path.with_suffix(".ort"))
+        return _read_intact(path) or _build(recipe, path)
     except OSError as error:
         raise FacepadError(
             f"Cannot use the cache {path.parent}: {error.strerror}; set FACEPAD_CACHE to a folder that can be written."
         ) from error
 
 
-def _read_intact(path: Path) -> bytes:
-    """Nothing for a file that is missing or damaged."""
-    content = path.read_bytes() if path.exists() else b""
-    return content if checksum_ok(content) else b""
+def _read_intact(path: Path) -> tuple[bytes, bytes] | None:
+    """None if the model or its copy is missing or damaged."""
+    content, copy = (file.read_bytes() if file.exists() else b"" for file in (path, path.with_suffix(".ort")))
+    return (content, copy) if checksum_ok(content) and checksum_ok(copy) else None
 
 
 def _fingerprint() -> str:
@@ -64,13 +63,13 @@ def _fingerprint() -> str:
     return digest.hexdigest()[:16]
 
 
-def _build(recipe: str, path: Path) -> bytes:
+def _build(recipe: str, path: Path) -> tuple[bytes, bytes]:
     from filelock import FileLock
 
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_name("build.lock")):
-        if content := _read_intact(path):
-            return content
+        if cached := _read_intact(path):
+            return cached
         for draft in path.parent.glob(".*.draft.*"):  # of a build that was killed
             draft.unlink(missing_ok=True)
         # In a process of its own, so that the builder's libraries do not stay in the app's memory.
@@ -80,4 +79,4 @@ def _build(recipe: str, path: Path) -> bytes:
         for old in sorted(path.parent.glob(f"{recipe}-*.onnx"), key=lambda old: old.stat().st_mtime)[:-_KEPT_MODELS]:
             old.unlink(missing_ok=True)
             old.with_suffix(".ort").unlink(missing_ok=True)
-        return path.read_bytes()
+        return path.read_bytes(), path.with_suffix(".ort").read_bytes()

@@ -52,7 +52,7 @@ def train(
 
     By default the built-in model's score gets a small learnt correction, so that little data changes little. The
     starting model is the one that the features make with no training. If they make none, the new model is compared
-    with the built-in one, and a worse result is only a warning.
+    with the built-in model `small`, and a worse result is only a warning.
 
     Args:
         data: Class folders, a manifest, or a list of those, with pictures or videos.
@@ -141,9 +141,9 @@ def count_files(clips: Iterable[Clip], runner: Runner) -> dict[str, int]:
 
 
 def _built_in_model(runner: Runner) -> Pipeline | None:
-    """Other features can be trained without it, on a machine that cannot download its weights."""
+    """It is the small one, so that training other features needs no further download, and works without any."""
     try:
-        return Pipeline.load()
+        return Pipeline.load(recipe="small")
     except FacepadError as error:
         runner.notify(f"The new model is not compared with the built-in one. {error}")
         return None

@@ -7,12 +7,12 @@ from facepad.evaluation.device.evaluate import evaluate_device
 from facepad.evaluation.matching.calibrate import calibrate_matcher
 from facepad.evaluation.matching.evaluate import MatchingMethod, evaluate_matching
 from facepad.evaluation.matching.uhdb11 import evaluate_uhdb11
-from facepad.evaluation.oulu_npu.simulate import simulate_oulu_npu
 from facepad.evaluation.pad.evaluate import evaluate_pad
 from facepad.evaluation.pad.method import Method
 from facepad.evaluation.pad.oulu_npu import evaluate_oulu_npu
 from facepad.evaluation.pad.run import Extras
 from facepad.evaluation.pad.scores import evaluate_scores
+from facepad.evaluation.protocols.oulu_npu.simulate import simulate_oulu_npu
 from facepad.evaluation.protocols.uhdb11.manifest import write_uhdb11_manifest
 from facepad.evaluation.protocols.uhdb11.simulate import simulate_uhdb11
 from facepad.evaluation.reports.report import Report

@@ -12,11 +12,10 @@ from facepad._data.metrics import threshold_for
 from facepad._data.runner import Runner
 from facepad._gallery.enrolment import matcher_of
 from facepad._graph.model_file import with_thresholds
-from facepad._runtime.pipeline import Pipeline
+from facepad._runtime.pipeline import Pipeline, as_pipeline
 from facepad._training.thresholds import require_rates, samples_needed
 from facepad.errors import InputError
 from facepad.evaluation import metrics
-from facepad.evaluation.matching.evaluate import MatchingMethod
 from facepad.evaluation.matching.scoring import Scorer
 from facepad.files import PathLike
 
@@ -58,7 +57,7 @@ def calibrate_matcher(
     require_rates(far)
     sources = [data] if isinstance(data, str | os.PathLike) else data
     items = list(dict.fromkeys(item for source in sources for item in read_items(source)))
-    scorer = Scorer(MatchingMethod(model).pipeline(), runner or Runner())
+    scorer = Scorer(as_pipeline(model), runner or Runner())
     matcher_of(scorer.model)
     counts, turns = Counter[str](), {}
     for item in items:  # everybody's first file is enrolled before anybody's second

@@ -24,7 +24,7 @@ _NORMALIZATIONS = {"none": "none", "z": "Z-score, over each probe's row", "mds":
 
 @dataclass(frozen=True)
 class MatchingMethod:
-    """What an evaluation of matching measures. The default is the built-in model.
+    """What an evaluation of matching measures. The default is the built-in matcher.
 
     Args:
         model: A finished model or its path.
@@ -39,11 +39,13 @@ class MatchingMethod:
     given_landmarks: bool = True
 
     def pipeline(self) -> Pipeline:
+        """Return the model that is measured."""
         if self.model is not None and self.matcher is not None:
             raise InputError("Give a finished model or a matcher, not both.")
-        if self.matcher is not None:
-            return build(matcher=self.matcher)
-        return as_pipeline(self.model)
+        if self.model is not None:
+            return as_pipeline(self.model)
+        # Both built-in models have the same matcher, and liveness is not measured here.
+        return build("small", matcher=self.matcher) if self.matcher else Pipeline.load(recipe="small")
 
 
 def evaluate_matching(

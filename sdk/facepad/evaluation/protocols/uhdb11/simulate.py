@@ -46,7 +46,7 @@ def simulate_uhdb11(folder: PathLike, subjects: int | Sequence[PathLike] = 23, s
     if isinstance(subjects, int):
         heads = [drawn_head(rng) for _ in range(subjects)]
     else:
-        model = Pipeline.load()
+        model = Pipeline.load(recipe="small")
         heads = [head_from_photo(model, Path(photo)) for photo in subjects]
     rows = [row for number, head in enumerate(heads, 1) for row in _write_subject(root, f"s{number:02}", head, rng)]
     # Last, so that a set which was cut short is no set.

@@ -45,7 +45,7 @@ def simulate_oulu_npu(
         raise InputError(f"A simulated set has 1 to {MAX_USERS} users a subset, and 1 to 151 frames a video.")
     if root.exists() and not (root / SIMULATED_MARK).exists() and any(p.name[0] != "." for p in root.iterdir()):
         raise InputError(f"{root} is not empty, and may hold real videos; give a new folder.")
-    pipeline = Pipeline.load()
+    pipeline = Pipeline.load(recipe="small")
     faces = [_face(pipeline, read_rgb(path)[0], path) for path in portraits] or [
         _face(pipeline, portrait(), "the portrait")
     ]
