@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: aar apk setup demo test lint lock measure
+.PHONY: aar apk setup demo docs test lint lock measure
 
 setup: .venv/installed
 
@@ -13,6 +13,9 @@ setup: .venv/installed
 
 demo: setup
 	$(BIN)/facepad demo
+
+docs: setup
+	$(BIN)/python docs/tools/api_reference.py
 
 test: setup
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile

@@ -53,7 +53,7 @@ class Reason(Code):
 
     @classmethod
     def named(cls, name: str) -> "Reason":
-        """The member with this value. For a plugin's reason, a stand-in that behaves like one."""
+        """Return the reason called `name`. For a plugin's reason, it is a stand-in that behaves like a member."""
         if name in cls._value2member_map_:
             return cls(name)
         stand_in = str.__new__(cls, name)

@@ -64,7 +64,7 @@ class Runner:
     def run(
         self, load: Callable[[bytes], Loaded], graph: bytes, jobs: Sequence[Job[Loaded]], label: str | None = None
     ) -> Iterator[Arrays | InputError]:
-        """Each job's arrays, in order, or the error for an input that it could not use. Jobs share `load(graph)`."""
+        """Yield the arrays or the error of each of the `jobs`, which share `load(graph)`, under a progress `label`."""
         attempt = functools.partial(_attempt, load)
         digest = hashlib.sha256(graph).hexdigest()
         entries = [self.cache and _cache_entry(self.cache, digest, job) for job in jobs]
@@ -94,7 +94,7 @@ class Runner:
 
     @contextmanager
     def bar(self, label: str | None, total: int, done: int = 0) -> Iterator[Callable[[], None]]:
-        """Shows progress, if that was asked for. It gives the function that counts one more."""
+        """Show a progress bar with a `label`, at `done` of `total`. Yield the function that counts one more."""
         if not (self.progress and label and total):
             yield lambda: None
             return

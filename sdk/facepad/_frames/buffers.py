@@ -20,7 +20,7 @@ class Buffer(NamedTuple):
     """The model file's `layout`, with `data` given for all three planes."""
 
     def to_frame(self) -> Frame:
-        """The same pixels as a `Frame`."""
+        """Return the same pixels as a `Frame`."""
         width, height, rotation, mirrored, color, *rest = self.layout
         first, second, third = (np.frombuffer(self.data, np.uint8)[offset:] for offset in rest[4:])
         strides = Strides(*rest[:2]), Strides(*rest[2:4])

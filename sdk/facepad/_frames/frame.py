@@ -10,6 +10,7 @@ from facepad.codes import Color
 from facepad.errors import InputError
 
 Bytes = NDArray[np.uint8]
+"""A NumPy array of uint8."""
 Buffer = Bytes | bytes | bytearray | memoryview
 
 MAX_SIDE = 32_768
@@ -41,6 +42,8 @@ class Frame:
     Every such method takes `rotation`, the clockwise degrees (0, 90, 180 or 270) that turn the buffer upright, and
     `mirrored`, which says that the upright buffer is a mirror image. Results are in pixels of the upright, unmirrored
     picture. A buffer that does not fit its size or type raises `InputError`.
+
+    Its three `planes` hold what `color` names. `width` and `height` are the buffer's, before it is rotated.
     """
 
     planes: tuple[Bytes, Bytes, Bytes]

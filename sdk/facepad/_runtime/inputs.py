@@ -14,7 +14,7 @@ Numbers = NDArray[np.float64]
 
 
 def settings(**values: float) -> Numbers:
-    """The `settings` input, from the lower-case names of `Setting`."""
+    """Return the `settings` input, from `values` under the lower-case names of the settings."""
     slots = np.zeros(SETTING_SLOTS)
     for name, value in values.items():
         slots[Setting(name).code] = value
@@ -34,7 +34,7 @@ def require_matcher(template_bytes: int) -> None:
 
 
 def template_rows(templates: Sequence[bytes] | None, template_bytes: int) -> Bytes:
-    """The `templates` input."""
+    """Return the `templates` input, and refuse a template that does not have the model's `template_bytes`."""
     if templates is None:
         return _DEFAULTS["templates"]
     if not templates:  # a failed look-up must not turn verification into a plain liveness check

@@ -30,7 +30,9 @@ class Manifest:
     matcher: dict[str, Any] | None = None
     """`id` (templates fit only a matcher with the same one), the `Matcher`'s numbers, and `method`."""
     training: dict[str, Any] | None = None
+    """For a trained model: the counts of files, the seed, and the held-out `comparison`."""
     format_version: int = FORMAT_VERSION
+    """The version of the model file's format."""
     codes: dict[str, list[str]] = field(default_factory=code_names)
     """The names of the `verdicts`, `reasons`, `actions` and `settings`, in the order of their codes."""
     guidance: dict[str, str] = field(default_factory=lambda: dict(GUIDANCE.items()))
@@ -43,11 +45,11 @@ class Manifest:
         return self.matcher["template_bytes"] if self.matcher else 0
 
     def to_json(self) -> str:
-        """The manifest as `facepad.manifest` holds it."""
+        """Return the manifest as `facepad.manifest` holds it."""
         return json.dumps(dataclasses.asdict(self), indent=2, default=str)
 
     def to_metadata(self) -> dict[str, str]:
-        """The manifest, and again as plain text what a host with no JSON parser needs."""
+        """Return the ONNX metadata: the manifest, and as plain text what a host with no JSON parser needs."""
         return {
             "facepad.manifest": self.to_json(),
             "facepad.format": str(self.format_version),
@@ -59,7 +61,7 @@ class Manifest:
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        """Read a manifest of this format or an earlier one, or raise `FacepadError`."""
+        """Make a manifest from the `text` of this format or an earlier one, or raise `FacepadError`."""
         try:
             fields = json.loads(text)
             if fields["format_version"] > FORMAT_VERSION:

@@ -23,10 +23,16 @@ from facepad.files import PathLike, write_atomically
 
 
 class Pipeline:
-    """Load it once and keep it. It is safe to share between threads."""
+    """A loaded model file. Make it once, with `Pipeline.load`, and keep it. It is safe to share between threads.
+
+    Args:
+        content: A model file's bytes.
+        threads: How many work on each frame.
+        name: What an error message calls the model.
+        optimized: A copy that ONNX Runtime has optimised on this machine, which only makes loading quicker.
+    """
 
     def __init__(self, content: bytes, *, threads: int = 1, name: str = "the model", optimized: bytes = b"") -> None:
-        """`content` is a model file's bytes. Its `optimized` copy is only a quicker way to load it."""
         try:
             if not checksum_ok(content):
                 is_ours = CHECKSUM_KEY.encode() in content[-2 * CHECKSUM_LENGTH :]

@@ -21,6 +21,7 @@ class DetectedFace:
     points: tuple[tuple[float, ...], ...]
     """The eye on the picture's left, the other eye, the nose tip, and the mouth's corners in the eyes' order."""
     confidence: float
+    """The detector's, in 0..1."""
     landmarks: NDArray[np.float32] = field(repr=False, compare=False)
     """(L, 3); empty if the detector has no dense landmarks."""
 
@@ -55,7 +56,7 @@ class Result:
 
     @classmethod
     def from_outputs(cls, outputs: Arrays, manifest: Manifest, scale: float) -> Self:
-        """Read a model file's output tensors. `scale` takes their coordinates to the picture's full size."""
+        """Make a result from the `outputs` of a model with this `manifest`, multiplying coordinates by `scale`."""
         face = None
         if outputs["face_found"]:
             face = DetectedFace(
@@ -79,7 +80,7 @@ class Result:
         )
 
     def to_dict(self) -> dict[str, Any]:
-        """The fields of `facepad check --json`, as plain Python values."""
+        """Return the fields of `facepad check --json`, as plain Python values."""
         face = self.face and {
             "box": np.round(self.face.box, 1).tolist(),
             "points": np.round(self.face.points, 1).tolist(),

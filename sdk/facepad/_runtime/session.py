@@ -44,7 +44,10 @@ class Challenge:
 
 
 class Session:
-    """One attempt by one person. Make it with `Pipeline.session`, and use it from one thread at a time."""
+    """One attempt by one person. Use it from one thread at a time.
+
+    `Pipeline.session` makes it, from the model's `engine` and `manifest` and the inputs `settings` and `templates`.
+    """
 
     def __init__(self, engine: Engine, manifest: Manifest, settings: inputs.Numbers, templates: Bytes) -> None:
         self._engine, self._manifest = engine, manifest

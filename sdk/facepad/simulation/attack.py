@@ -11,6 +11,7 @@ from facepad.simulation.paint import Box, Picture, chance, log_uniform, random_c
 from facepad.simulation.rooms import room
 
 AttackKind = Literal["print", "replay"]
+"""The kinds of attack that can be simulated: "print" and "replay"."""
 
 LONGEST_SIDE = 1280
 BORDERLESS_SHARE = 0.15

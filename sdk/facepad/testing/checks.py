@@ -35,14 +35,22 @@ class Check(NamedTuple):
 
 
 def check_plugin(stage: StageSpec, registry: Registry | None = None) -> None:
-    """For pytest: raises AssertionError with every failure. `stage` is `name` or `name:option=value`."""
+    """For pytest: `run_checks` on a `stage` in the `registry`, and raise AssertionError with every failure."""
     __tracebackhide__ = True
     if failures := [f"{check.name}: {check.detail}" for check in run_checks(stage, registry) if not check.passed]:
         raise AssertionError("\n".join(failures))
 
 
 def run_checks(stage: StageSpec, registry: Registry | None = None) -> Iterator[Check]:
-    """The checks stop at a stage that does not load, build or run."""
+    """Run the checks of `facepad plugins check`.
+
+    Args:
+        stage: `name` or `name:option=value`.
+        registry: Where it is found; by default, among the installed plugins.
+
+    Yields:
+        Each check's outcome. They stop at a stage that does not load, build or run.
+    """
     tested = _StageUnderTest(Choice.parse(stage), registry or Registry())
     for name, check in _CHECKS.items():
         try:

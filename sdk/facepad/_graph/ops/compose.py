@@ -51,9 +51,10 @@ def select(condition: Tensor, if_true: Tree, if_false: Tree) -> Tree:
 
 
 def branch(condition: Tensor, if_true: Tree, if_false: Tree | None = None) -> Tree:
-    """An ONNX `If`: what only one side needs runs only when that side is taken. By default the other side is zeros.
+    """Return `if_true` or `if_false` (by default, zeros) by a scalar `condition`, and run only that side's work.
 
-    A value that is also used outside the side, or in another branch, always runs.
+    Each side is a tensor, or a tuple or dict of them. A value that is also used outside the side, or in another
+    branch, always runs.
     """
     other = zeros_like(if_true) if if_false is None else if_false
     outputs = v17.if_(
@@ -67,9 +68,9 @@ def branch(condition: Tensor, if_true: Tree, if_false: Tree | None = None) -> Tr
 def scan_while(
     limit: int, state: Tensor, step: Callable[[Tensor, Tensor], tuple[Tensor, Tensor, Sequence[Tensor]]]
 ) -> list[Tensor]:
-    """An ONNX `Loop` of at most `limit` steps, which embeds a network once however often it runs.
+    """Run an ONNX `Loop` of at most `limit` steps, which embeds a network once however often it runs.
 
-    `step(index, state)` gives (go on, next state, values); each of the values comes back stacked over the steps.
+    `step(index, state)` gives (go on, next state, values). Return each of the values, stacked over the steps.
     """
 
     def body(index: spox.Var, _: spox.Var, carried: spox.Var) -> list[spox.Var]:
@@ -81,7 +82,7 @@ def scan_while(
 
 
 def map_rows(function: Callable[[Tensor], Tensor], rows: Tensor) -> Tensor:
-    """`function` of each row, stacked. It is an ONNX `Loop`, so memory does not grow with the number of rows."""
+    """Return `function` of each of the `rows`, stacked. It is an ONNX `Loop`, so memory does not grow with them."""
 
     def body(index: spox.Var, go_on: spox.Var) -> list[spox.Var]:
         return [go_on, function(rows[Tensor(index).reshape()]).var]
@@ -90,19 +91,19 @@ def map_rows(function: Callable[[Tensor], Tensor], rows: Tensor) -> Tensor:
 
 
 def network(model: onnx.ModelProto, *inputs: Tensor) -> list[Tensor]:
-    """Embed an ONNX model, and give its outputs. Each call embeds another copy of its weights."""
+    """Return the outputs of an ONNX `model` for these `inputs`. Each call embeds another copy of its weights."""
     if next((opset.version for opset in model.opset_import if opset.domain in ("", "ai.onnx")), OPSET) != OPSET:
         model = onnx.version_converter.convert_version(model, OPSET)
     return [Tensor(var) for var in spox.inline(model)(*(tensor.var for tensor in inputs)).values()]
 
 
 def argument(dtype: DTypeLike, *shape: int | str | None) -> Tensor:
-    """A model's input. A size that is a name or None is known only when the graph runs."""
+    """Make a model's input of this `dtype` and `shape`. A size that is a name or None is known only at run time."""
     return Tensor(spox.argument(spox.Tensor(np.dtype(dtype), shape)))
 
 
 def to_model(inputs: Mapping[str, Tensor], outputs: Mapping[str, Tensor]) -> onnx.ModelProto:
-    """An ONNX model that computes the named `outputs` from the named `inputs`, which `argument` made."""
+    """Make an ONNX model that computes the named `outputs` from the named `inputs`, which `argument` made."""
     model = spox.build({name: t.var for name, t in inputs.items()}, {name: t.var for name, t in outputs.items()})
     model.ir_version = IR_VERSION
     _drop_unused_pool_indices(model.graph)

@@ -17,7 +17,7 @@ _STAGE = re.compile(r"\[(\w+) ([^\]]+)\]")
 
 
 def check_portability(model: onnx.ModelProto) -> None:
-    """Raise `FacepadError`, naming the stage, if the model uses an operator that phones or browsers lack."""
+    """Raise `FacepadError`, naming the stage, if the `model` uses an operator that phones or browsers lack."""
     faults = dict.fromkeys(portability_faults(model))
     if faults:
         raise ModelError(f"The model cannot be exported: {'; '.join(faults)}. Change that, and build it again.")
@@ -46,7 +46,7 @@ def _problem(node: onnx.NodeProto) -> str | None:
 
 
 def operator_list(model: onnx.ModelProto) -> bytes:
-    """In the format of ONNX Runtime's `--include_ops_by_config`."""
+    """Return the `model`'s operators, in the format of ONNX Runtime's `--include_ops_by_config`."""
     used = defaultdict(set)
     for node in all_nodes(model.graph):
         used[_domain(node.domain)].add(node.op_type)

@@ -26,16 +26,16 @@ class Region(NamedTuple):
 
     @classmethod
     def around(cls, box: Tensor, grow: Operand = 1.0, direction: Tensor | None = None) -> Self:
-        """The box (x, y, width, height), grown about its centre."""
+        """Make a region from a `box` (x, y, width, height), `grow` times as large, with rows along `direction`."""
         return cls(box[:2] + box[2:] * 0.5, box[2:] * grow, direction)
 
     def kept_inside(self, frame_size: Tensor) -> Self:
-        """An upright region, with each side cut to the frame's and slid inside it, so that a crop needs no padding."""
+        """Return an upright region, cut to `frame_size` and slid inside the frame, so that a crop needs no padding."""
         size = minimum(self.size, frame_size)
         return self._replace(center=minimum(maximum(self.center, size * 0.5), frame_size - size * 0.5), size=size)
 
     def to_frame(self, points: Tensor) -> Tensor:
-        """From the region's own coordinates, 0..1 each way, to the frame's: (..., 2) -> (..., 2)."""
+        """Return `points` (..., 2) in the frame's pixels, given in the region's own coordinates, 0..1 each way."""
         offsets = (points - 0.5) * self.size
         if self.direction is not None:
             offsets = offsets @ (self.direction[[[0, 1], [1, 0]]] * [[1, 1], [-1, 1]])
@@ -79,10 +79,17 @@ class Sampler(NamedTuple):
         supersample: int = 1,
         black_outside: bool = False,
     ) -> Tensor:
-        """The region at `pixels` (width, height) -> (1, 3, height, width). Outside the frame its edge repeats.
+        """Resample a part of the frame.
 
-        Each output pixel is the mean of supersample² samples, which keeps a shrunken crop from aliasing. A sample
-        reads the nearest pixel, or blends four when `bilinear`.
+        Args:
+            region: What to crop.
+            pixels: The result's side, or its width and height.
+            bilinear: A sample blends four pixels. By default it reads the nearest.
+            supersample: Each pixel is the mean of this many samples each way, so that a shrunken crop does not alias.
+            black_outside: Outside the frame is black. By default the frame's edge repeats.
+
+        Returns:
+            (1, 3, height, width), RGB in 0..255.
         """
         width, height = (pixels, pixels) if isinstance(pixels, int) else pixels
         numbers = _finite(concat([part for part in region if part is not None]))
@@ -106,13 +113,13 @@ class Sampler(NamedTuple):
         return rgb
 
     def sample(self, points: Tensor, *, bilinear: bool = True) -> Tensor:
-        """The colours at any points: (..., 2) -> (3, ...). The shape must be fixed."""
+        """Return the colours (3, ...) at `points` (..., 2), of fixed shape. Unless `bilinear`, the nearest pixel's."""
         points = _finite(points)
         x, y = points[..., 0], points[..., 1]
         return self._to_rgb(self._blend(x, y) if bilinear else self._read(x, y), 3, *x.shape)
 
     def part(self, corner: Tensor, size: Tensor) -> Self:
-        """The rectangle of whole pixels at `corner` (x, y), as a frame of its own."""
+        """Return the rectangle of whole pixels with this `corner` (x, y) and `size`, as a frame of its own."""
         axes = (
             axis._replace(first=axis.first + start, last=axis.first + end)
             for axis, start, end in zip(self.axes, corner, corner + size - 1, strict=True)

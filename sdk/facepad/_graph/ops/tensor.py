@@ -15,7 +15,10 @@ _END = np.iinfo(np.int64).max
 
 
 class Tensor:
-    """Numbers and arrays take the tensor's type when combined with it; two tensors must have the same type."""
+    """A value in the graph that is being built, with NumPy's operators and indexing. It wraps the Spox `var`.
+
+    Numbers and arrays take the tensor's type when combined with it; two tensors must have the same type.
+    """
 
     __array_ufunc__ = None  # makes `array * tensor` call __rmul__
 
@@ -129,55 +132,55 @@ class Tensor:
     __radd__, __rmul__ = __add__, __mul__
 
     def equals(self, other: Operand) -> Tensor:
-        """Element by element, as `==` is in NumPy."""
+        """Return where it equals `other`, element by element, as `==` does in NumPy."""
         return op.equal(self, self._like(other))
 
     def astype(self, dtype: DTypeLike) -> Tensor:
-        """The same values in another type."""
+        """Return the same values as `dtype`."""
         return self if self.dtype == dtype else op.cast(self, to=dtype)
 
     def reshape(self, *shape: int) -> Tensor:
-        """The same values in another shape. One size may be -1."""
+        """Return the same values in another `shape`. One size may be -1."""
         return op.reshape(self, _ints(shape))
 
     def transpose(self, *axes: int) -> Tensor:
-        """The axes in the given order, or reversed."""
+        """Return it with its `axes` in the given order, or reversed."""
         return op.transpose(self, perm=axes or None)
 
     def clip(self, low: Operand | None = None, high: Operand | None = None) -> Tensor:
-        """The bounds are scalars."""
+        """Return the values, limited to the scalars `low` and `high`."""
         return op.clip(self, *(None if bound is None else self._like(bound) for bound in (low, high)))
 
     def sum(self, axis: Axes = None, keepdims: bool = False) -> Tensor:
-        """Over the given axes, or all."""
+        """Return the sum over `axis`, or over all axes. With `keepdims`, they stay with size 1."""
         return op.reduce_sum(self, None if axis is None else _ints(axis), keepdims=int(keepdims))
 
     def mean(self, axis: Axes = None, keepdims: bool = False) -> Tensor:
-        """Over the given axes, or all."""
+        """Return the mean over `axis`, or over all axes. With `keepdims`, they stay with size 1."""
         return self._reduce(op.reduce_mean, axis, keepdims)
 
     def max(self, axis: Axes = None, keepdims: bool = False) -> Tensor:
-        """Skips NaN."""
+        """Return the maximum over `axis`, or over all axes. With `keepdims`, they stay with size 1. It skips NaN."""
         return self._reduce(op.reduce_max, axis, keepdims)
 
     def min(self, axis: Axes = None, keepdims: bool = False) -> Tensor:
-        """Skips NaN."""
+        """Return the minimum over `axis`, or over all axes. With `keepdims`, they stay with size 1. It skips NaN."""
         return self._reduce(op.reduce_min, axis, keepdims)
 
     def norm(self, axis: Axes = None, keepdims: bool = False) -> Tensor:
-        """The Euclidean length, over the given axes or all."""
+        """Return the Euclidean length over `axis`, or over all axes. With `keepdims`, they stay with size 1."""
         return self._reduce(op.reduce_l2, axis, keepdims)
 
     def argmax(self, axis: int = 0) -> Tensor:
-        """The first of equals."""
+        """Return the index of the first maximum along `axis`."""
         return op.arg_max(self, axis=axis, keepdims=0)
 
     def any(self) -> Tensor:
-        """One boolean for the whole tensor."""
+        """Return one boolean: some element is true."""
         return self.astype(np.float32).sum() > 0
 
     def all(self) -> Tensor:
-        """One boolean for the whole tensor."""
+        """Return one boolean: every element is true."""
         return ~(~self).any()
 
     def _reduce(self, operator: Callable[..., Tensor], axis: Axes, keepdims: bool) -> Tensor:
@@ -188,8 +191,6 @@ Operand = Tensor | ArrayLike
 
 
 class _Operators:
-    """Every operator of opset 17 under its Spox name, on tensors and NumPy arrays: `op.conv(x, w, strides=[2, 2])`."""
-
     def __getattr__(self, name: str) -> Callable[..., Tensor]:
         operator = getattr(v17, name)
 
@@ -206,10 +207,11 @@ class _Operators:
 
 
 op = _Operators()
+"""Every operator of opset 17 under its Spox name, on tensors and NumPy arrays: `op.conv(x, w, strides=[2, 2])`."""
 
 
 def const(value: ArrayLike, dtype: DTypeLike | None = None) -> Tensor:
-    """A constant. Unless a type is given, float64 becomes float32."""
+    """Make a constant from a `value`. Unless `dtype` is given, float64 becomes float32."""
     array = np.asarray(value, dtype)
     return Tensor(v17.const(array.astype(np.float32) if dtype is None and array.dtype == np.float64 else array))
 
@@ -230,7 +232,7 @@ def _alike(values: Sequence[Operand]) -> list[Tensor]:
 
 
 def where(condition: Tensor, if_true: Operand, if_false: Operand) -> Tensor:
-    """Choose element by element. Both sides are computed; `branch` runs only one."""
+    """Return `if_true` or `if_false` by `condition`, element by element. Both are computed, unlike in `branch`."""
     chosen, other = _alike([if_true, if_false])
     if chosen.dtype == np.bool_:  # ONNX Runtime has no Where for booleans
         return (condition & chosen) | (~condition & other)
@@ -238,22 +240,22 @@ def where(condition: Tensor, if_true: Operand, if_false: Operand) -> Tensor:
 
 
 def concat(parts: Sequence[Operand], axis: int = 0) -> Tensor:
-    """Join along an axis that the parts have."""
+    """Return the `parts`, joined along an `axis` that they have."""
     return op.concat(_alike(parts), axis=axis)
 
 
 def stack(parts: Sequence[Operand], axis: int = 0) -> Tensor:
-    """Join along a new axis."""
+    """Return the `parts`, joined along a new `axis`."""
     return concat([op.unsqueeze(part, _ints(axis)) for part in _alike(parts)], axis)
 
 
 def maximum(*values: Operand) -> Tensor:
-    """The largest of the values, element by element."""
+    """Return the largest of the `values`, element by element."""
     return op.max(_alike(values))
 
 
 def minimum(*values: Operand) -> Tensor:
-    """The smallest of the values, element by element."""
+    """Return the smallest of the `values`, element by element."""
     return op.min(_alike(values))
 
 
@@ -269,7 +271,7 @@ def logit(score: Tensor) -> Tensor:
 
 
 def length(tensor: Tensor) -> Tensor:
-    """The size of the first axis when the graph runs, as an int64 scalar."""
+    """Return the size of a `tensor`'s first axis when the graph runs, as an int64 scalar."""
     return op.shape(tensor)[0]
 
 

@@ -17,7 +17,7 @@ class EstimatorClassifier(Classifier):
 
     @abstractmethod
     def estimator(self) -> Any:
-        """A new, unfitted estimator or pipeline that skl2onnx can convert."""
+        """Return a new, unfitted estimator or pipeline that skl2onnx can convert."""
 
     def fit(self, vectors: Floats, is_live: Booleans) -> None:
         self.fitted = self.estimator().fit(_without_rounding_noise(vectors), is_live.astype(np.int64))

@@ -38,7 +38,7 @@ class Face(NamedTuple):
         return across / across.norm()
 
     def moved(self, offset: Tensor) -> Self:
-        """The same face, `offset` (x, y) further on."""
+        """Return the same face, moved by `offset` (x, y)."""
         return self._replace(
             box=self.box + concat([offset, [0, 0]]),
             points=self.points + offset,

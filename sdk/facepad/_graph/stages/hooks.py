@@ -15,6 +15,7 @@ API_VERSION = 1
 
 hookspec = pluggy.HookspecMarker(GROUP)
 hookimpl = pluggy.HookimplMarker(GROUP)
+"""Marks a plugin's `facepad_stages`, `facepad_recipes` or `facepad_commands`."""
 
 
 class RegisterStage(Protocol):
@@ -25,7 +26,9 @@ class RegisterStage(Protocol):
 
 
 RegisterRecipe = Callable[[str, Recipe], None]
+"""What `facepad_recipes` is given. Call it as `register(name, recipe)`."""
 RegisterCommand = Callable[[str, Callable[..., None]], None]
+"""What `facepad_commands` is given. Call it as `register(name, function)`."""
 
 
 @hookspec

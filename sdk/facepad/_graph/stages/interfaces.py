@@ -15,7 +15,9 @@ from facepad._graph.stages.recipe import Thresholds
 from facepad._graph.stages.weights import Weights
 
 Floats = NDArray[np.float32]
+"""A NumPy array of float32."""
 Booleans = NDArray[np.bool_]
+"""A NumPy array of booleans."""
 
 
 class Scan(Protocol):
@@ -26,7 +28,7 @@ class Scan(Protocol):
         """(L, 3): the detector's dense landmarks on the surface; NaN where one is off it."""
 
     def cast(self, origins: Floats, directions: Floats) -> tuple[Floats, Floats]:
-        """Where rays first meet the surface, or NaN, and its RGB there in 0..255. All are (..., 3)."""
+        """Return where rays from `origins` along `directions` meet the surface, or NaN, and its RGB: all (..., 3)."""
 
 
 class Stage:
@@ -54,12 +56,12 @@ class Detector(Stage, ABC):
 
     @abstractmethod
     def detect(self, frame: Sampler) -> Detections:
-        """Every face in the frame."""
+        """Return every face in the `frame`."""
 
     def refine(self, frame: Sampler, rough: Face) -> Face:
-        """A closer look at one face: from a detection, from given points, or from the last frame of a video.
+        """Return a more exact face, given a `rough` one from a detection, from given points or from the last `frame`.
 
-        A detector that overrides this is tracked between frames, so it must say when the face has gone.
+        A detector that overrides this is tracked between frames, so its confidence must say when the face has gone.
         """
         return rough
 
@@ -79,21 +81,21 @@ class Feature(Stage, ABC):
 
     @abstractmethod
     def crop(self, frame: Sampler, face: Face) -> Tensor:
-        """The pixels that it looks at, in any fixed shape."""
+        """Return the pixels that the feature needs of this `face` in the `frame`, in any fixed shape."""
 
     @abstractmethod
     def describe(self, crop: Tensor) -> Tensor:
-        """The crop -> (D,) float32."""
+        """Return the `crop`'s vector, (D,) float32."""
 
     def own_score(self, vector: Tensor) -> Tensor:
-        """(D,) -> () in 0..1, where higher is more likely live."""
+        """Return the score of a `vector` (D,): a scalar in 0..1, where higher is more likely live."""
         raise NotImplementedError
 
     def fit(self, crops: Floats, is_live: Booleans) -> None:
-        """Override this to learn from the training crops (N, ...) before `describe` is called."""
+        """Override this to learn from `crops` (N, ...) and their labels `is_live` (N,), before `describe` is called."""
 
     def reference(self, crop: Floats) -> Floats | None:
-        """`describe` in plain Python, if there is one, for `facepad plugins check` to compare with."""
+        """Return the `crop`'s vector in plain Python, or None. `facepad plugins check` compares `describe` with it."""
         return None
 
     @property
@@ -106,7 +108,7 @@ class NumpyFeature(Feature):
 
     @abstractmethod
     def reference(self, crop: Floats) -> Floats:
-        """The crop -> (D,)."""
+        """Return the `crop`'s vector, (D,)."""
 
     def describe(self, crop: Tensor) -> Tensor:
         raise NotImplementedError(
@@ -122,14 +124,14 @@ class Classifier(Stage, ABC):
 
     @abstractmethod
     def fit(self, vectors: Floats, is_live: Booleans) -> None:
-        """(N, D), (N,)."""
+        """Learn from `vectors` (N, D) and their labels `is_live` (N,)."""
 
     @abstractmethod
     def score(self, vector: Tensor) -> Tensor:
-        """(D,) -> () in 0..1, where higher is more likely live."""
+        """Return the score of a `vector` (D,): a scalar in 0..1, where higher is more likely live."""
 
     def reference(self, vectors: Floats) -> NDArray[np.floating[Any]] | None:
-        """`score` in plain Python, (N, D) -> (N,). When there is one, training checks the graph against it."""
+        """Return the scores (N,) of `vectors` (N, D) in plain Python, or None. Training compares the graph's."""
         return None
 
 
@@ -138,6 +140,7 @@ class Matcher(Stage, ABC):
 
     kind = "matcher"
     template_bytes: ClassVar[int]
+    """The length of every template."""
     threshold: ClassVar[float]
     """A similarity above this is a match. Choose it so that at most one stranger in a thousand passes."""
     stranger_similarity: ClassVar[float] = 0.0
@@ -147,22 +150,22 @@ class Matcher(Stage, ABC):
 
     @abstractmethod
     def describe(self, frame: Sampler, face: Face) -> tuple[Tensor, ...]:
-        """What both `enroll` and `compare` need from the frame, so that a network is embedded once."""
+        """Return what `enroll` and `compare` both need of the `face` in the `frame`, so that it is computed once."""
 
     @abstractmethod
     def enroll(self, description: tuple[Tensor, ...]) -> Tensor:
-        """-> (template_bytes,) uint8."""
+        """Return the template of a `description`: (template_bytes,) uint8."""
 
     @abstractmethod
     def compare(self, description: tuple[Tensor, ...], templates: Tensor) -> Tensor:
-        """(N, template_bytes) uint8, N ≥ 1 -> (N,), where higher is more likely the same person."""
+        """Return a `description`'s similarities (N,) to `templates` (N, template_bytes). Higher is more alike."""
 
     def enroll_scan(self, scan: Scan) -> bytes | None:
-        """A template that uses the scan's shape. With None, a picture of the scan's front is enrolled."""
+        """Return a template that uses the `scan`'s shape. With None, a picture of the scan's front is enrolled."""
         return None
 
     def explain(self, description: tuple[Tensor, ...], template: Tensor) -> Mapping[str, Tensor]:
-        """Grey pictures (H, W) in 0..255 of one comparison, by their captions, for `facepad verify --draw`."""
+        """Return grey pictures (H, W) in 0..255, by caption, of how a `description` compares with a `template`."""
         return {}
 
 
@@ -173,7 +176,7 @@ class QualityGate(Stage, ABC):
 
     @abstractmethod
     def check(self, frame: Sampler, face: Face) -> Mapping[str, Tensor]:
-        """By reason, a boolean () that is true when the frame passes. A comparison with NaN then fails."""
+        """Return a boolean for each reason, true when the `face` in the `frame` passes, so that NaN fails."""
 
 
 class SessionStep(Stage, ABC):
@@ -185,11 +188,11 @@ class SessionStep(Stage, ABC):
 
     @abstractmethod
     def initial_state(self) -> Any:
-        """What it remembers: a dict or named tuple of numbers and arrays, whose shapes and types never change."""
+        """Return what it remembers: a dict or named tuple of numbers and arrays, of fixed shapes and types."""
 
     @abstractmethod
     def step(self, state: Any, observation: Observation) -> tuple[Any, Finding]:
-        """The next state and the finding, on a frame that shows one face. `state` holds tensors."""
+        """Return the next `state`, which holds tensors, and the finding, for an `observation` that shows one face."""
 
 
 KINDS: Mapping[str, type[Stage]] = {

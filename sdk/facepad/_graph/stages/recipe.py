@@ -22,7 +22,7 @@ class Thresholds(NamedTuple):
 
 @dataclass(frozen=True)
 class Choice:
-    """A stage's registered name, and its options."""
+    """A stage's registered `name`, and its `options`."""
 
     name: str
     options: Mapping[str, Any] = field(default_factory=dict)
@@ -31,7 +31,7 @@ class Choice:
 
     @classmethod
     def parse(cls, spec: "Choice | str | Mapping[str, Any]") -> "Choice":
-        """From `name`, `name:option=value,option=value`, or a table with `name` and the options."""
+        """Make a choice from a `spec`: `name`, `name:option=value,option=value`, or a table with `name` and options."""
         if isinstance(spec, Choice):
             return spec
         if isinstance(spec, str):
@@ -52,7 +52,7 @@ _LISTS = {"feature": "features", "gate": "gates", "step": "steps"}
 
 @dataclass(frozen=True)
 class Recipe:
-    """The stages of a model."""
+    """The stages of a model: a `detector`, `features`, and any `classifier`, `matcher`, `gates` and `steps`."""
 
     detector: Choice
     features: tuple[Choice, ...]
@@ -73,7 +73,10 @@ class Recipe:
         gates: Sequence[StageSpec] | None = None,
         steps: Sequence[StageSpec] | None = None,
     ) -> Self:
-        """A copy with the stages that are given. The name "none" removes the classifier or the matcher."""
+        """Return a copy with another `detector`, `features`, `classifier`, `matcher`, `gates` or `steps`.
+
+        The name "none" removes the classifier or the matcher. Other features drop the recipe's thresholds.
+        """
         lists = {"features": features, "gates": gates, "steps": steps}
         changes: dict[str, Any] = {kind: tuple(map(Choice.parse, specs)) for kind, specs in lists.items() if specs}
         if changes.get("features", self.features) != self.features:
@@ -85,7 +88,7 @@ class Recipe:
         return dataclasses.replace(self, **changes)
 
     def changed_by_file(self, path: PathLike) -> Self:
-        """A copy with the stages that a TOML file names."""
+        """Return a copy with the stages that the TOML file at `path` names."""
         try:
             table = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
         except (OSError, ValueError) as error:

@@ -48,17 +48,17 @@ class Registry:
         self._entries: list[Entry] = []
 
     def add(self, name: str, stage: type["Stage"]) -> None:
-        """Register a stage in code, as in a notebook. Adding a name again replaces it."""
+        """Register the class `stage` under a `name` in code, as in a notebook. Adding a name again replaces it."""
         self._entries = [e for e in self._entries if (e.name, e.distribution) != (name, "(code)")]
         self._entries.append(_stage_entry(name, stage, hooks.API_VERSION, ("(code)", "")))
 
     def entries(self) -> list[Entry]:
-        """Everything that is installed, with each failure and name clash as an `error`."""
+        """Return everything that is installed, with each failure and name clash as an `error`."""
         self._load(lambda point: True)
         return [self._with_clash(entry) for entry in self._entries]
 
     def find(self, name: str, *kinds: str) -> Entry:
-        """An entry point that has the name is tried first, so that the other plugins need not load."""
+        """Return the entry with this `name` among `kinds`. If an entry point has the name, no other plugin loads."""
         for wanted in (lambda point: point.name.lower() == name, lambda point: True):
             self._load(wanted)
             named = [entry for entry in self._entries if entry.name == name and entry.kind in (*kinds, "plugin")]
@@ -71,7 +71,7 @@ class Registry:
         raise PluginError(f"There is no {' or '.join(kinds)} named {name!r}; installed: {known}.")
 
     def recipe(self, source: Recipe | PathLike | None = None) -> Recipe:
-        """A named recipe, or the default one as a TOML file changes it."""
+        """Return the recipe that `source` names or, if that is a TOML file, the default recipe as it changes it."""
         if isinstance(source, Recipe):
             return source
         if source is not None and (Path(source).suffix or Path(source).is_file()):
@@ -79,7 +79,7 @@ class Registry:
         return self.find(str(source or "default"), "recipe").value
 
     def create(self, kind: str, choice: Choice | str) -> Any:
-        """A new stage, with its options validated and converted to their declared types."""
+        """Return a new stage of this `kind`, with the `choice`'s options validated and converted to their types."""
         from pydantic import TypeAdapter, ValidationError
 
         choice = Choice.parse(choice)

@@ -13,7 +13,10 @@ OFFLINE_FOLDER = "FACEPAD_WEIGHTS"
 
 @dataclass(frozen=True)
 class Weights:
-    """A pretrained file, pinned by its hash, and downloaded into the user's cache on first use."""
+    """A pretrained file, pinned by its `sha256`, and downloaded into the user's cache on first use.
+
+    Its `file_name`, `origin` and `licence` go into the manifest and into an export's notices.
+    """
 
     file_name: str
     sha256: str
@@ -25,7 +28,7 @@ class Weights:
     """A sentence for the user who cannot download it, on what works without it."""
 
     def path(self) -> Path:
-        """Where the file is, or will be once it has been fetched."""
+        """Return where the file is, or will be once it has been fetched."""
         if isinstance(self.source, Path):
             return self.source
         folder = os.environ.get(OFFLINE_FOLDER)

@@ -27,7 +27,7 @@ def face_probe(detector: LoadedStage[Detector], compute: Callable[[Sampler, Face
 
 
 def compile_function(function: Callable[..., Tensor], *examples: NDArray[Any]) -> Callable[..., NDArray[Any]]:
-    """A function of tensors as a function of arrays with the examples' shapes and types."""
+    """Return a `function` of tensors as a function of arrays with the shapes and types of the `examples`."""
     arguments = {f"in{index}": argument(array.dtype, *array.shape) for index, array in enumerate(examples)}
     engine = Engine(to_model(arguments, {"out": function(*arguments.values())}).SerializeToString())
     return lambda *arrays: engine.run(dict(zip(arguments, arrays, strict=True)))["out"]

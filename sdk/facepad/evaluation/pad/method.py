@@ -50,7 +50,7 @@ class Method:
     seed: int = 0
 
     def scorer(self, runner: Runner, trains: bool) -> "ModelScorer | Trainer":
-        """Unless the protocol `trains`, stages that can give a score as they are do so."""
+        """Return what scores files with the `runner`. Unless the protocol `trains`, only what needs it is fitted."""
         has_stages = any([self.recipe, self.detector, self.features, self.classifier])
         if self.model is not None and has_stages:
             raise InputError("Give a finished model or the stages of a new one, not both.")

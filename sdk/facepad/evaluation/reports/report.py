@@ -77,12 +77,12 @@ class Report:
     unreadable: int = 0
 
     def to_dict(self) -> dict[str, Any]:
-        """The content of report.json: the facts, notes and figures, with None for NaN."""
+        """Return the content of report.json: the facts, notes and figures, with None for NaN."""
         about = {"format": REPORT_FORMAT, "title": self.title, "facts": self.facts, "notes": self.notes}
         return finite(about | {"unreadable": self.unreadable} | self.figures)
 
     def to_html(self) -> str:
-        """One page that needs no other file, and runs no script."""
+        """Return one page that needs no other file, and runs no script."""
         import jinja2
 
         source = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
