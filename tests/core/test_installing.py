@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -73,16 +74,18 @@ def test_a_missing_extra_gives_the_command_that_installs_it(installed, users_fol
     (users_folder / "head.ply").write_text("ply\n")
     assert "facepad[mesh]" in installed.run("! facepad enroll ana head.ply --gallery g.db 2>&1", users_folder)
     assert "facepad[cluster]" in installed.run(
-        "! facepad train captures --scheduler tcp://127.0.0.1:9 -o x 2>&1", users_folder
+        "! facepad train captures --recipe small --scheduler nonsense:// -o x 2>&1", users_folder
     )
 
 
 def test_the_tutorial(installed, users_folder):
+    files = iter(re.findall(r"Put this in\s`(.*?)`", (ROOT / "docs/plugin-tutorial.md").read_text(encoding="utf-8")))
     for language, code in blocks("docs/plugin-tutorial.md"):
         if language == "python":
-            (users_folder / "facepad-detail/facepad_detail/__init__.py").write_text(code)
+            (users_folder / next(files)).write_text(code)
         else:
-            installed.run(code, users_folder)
+            printed = installed.run(code, users_folder)
+    assert printed.endswith("undecided (ended_early)\n")  # the clip's face comes no closer
     manifest = json.loads((users_folder / "exported/manifest.json").read_text())
     assert [stage["options"] for stage in manifest["stages"] if stage["distribution"] == "facepad-detail"] == [
         {"side": 48}

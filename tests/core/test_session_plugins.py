@@ -3,9 +3,11 @@
 import json
 import pickle
 
+import cv2
 import numpy as np
 import pytest
 
+from core.pages import blocks
 from core.stages import build, scoring, scripted
 from core.test_sessions import ATTACK, DOUBTFUL, EMPTY, LIVE, play, then
 from facepad._frames.samples import portrait
@@ -39,6 +41,17 @@ def test_a_step_holds_back_advises_and_vetoes_with_its_own_reasons():
     flickering = [LIVE, scoring(portrait() // 20 * 19, 0.8)] * 20
     assert play(flickering, 100, model)[-1].verdict == "live"
     assert model.check(LIVE).verdict == "live"
+
+
+def test_the_tutorials_step_waits_for_the_face_to_come_closer():
+    *_, code = (code for language, code in blocks("docs/plugin-tutorial.md") if language == "python")
+    exec(code, defined := {"__name__": __name__})
+    model = build(step=defined["Approach"])
+    results = play(then(LIVE), 100, model, timeout_ms=3000)
+    assert (results[-2].guidance, results[-1].reason) == ("Come a little closer", "timed_out")
+    zooms = (cv2.getRotationMatrix2D((256, 240), 0, 1 + step / 100) for step in range(40))
+    approaching = (scoring(cv2.warpAffine(portrait(), zoom, (512, 600)), 0.9) for zoom in zooms)
+    assert play(approaching, 100, model)[-1].verdict == "live"
 
 
 def test_a_plugins_reason_behaves_like_a_built_in_one():
