@@ -69,6 +69,7 @@ export async function benchmark(pipeline, calls = 20, folder = HERE) {
   for (const [kind, call] of Object.entries(kinds)) {
     const ms = [];
     for (let index = -Math.ceil(calls / 4); index < calls; index++) {
+      await new Promise((resolve) => setTimeout(resolve)); // or a large model would freeze the page for half a minute
       const start = performance.now();
       await call();
       if (index >= 0) ms.push(performance.now() - start);
