@@ -1,4 +1,4 @@
-"""Colour LBP, minifasnet and the built-in model on the measurement captures under FACEPAD_CAPTURES."""
+"""Colour LBP, minifasnet and the built-in models on the measurement captures under FACEPAD_CAPTURES."""
 
 import os
 from pathlib import Path
@@ -24,4 +24,5 @@ if __name__ == "__main__":
         measure("colour LBP, trained elsewhere", captures, lbp, train=training)
         measure("colour LBP, 5 folds of the set", captures, lbp, folds=5)
         measure("minifasnet", captures, Method(features=["minifasnet"]))
-        measure("the built-in model", captures, Method())
+        for recipe in ("small", "default"):
+            measure(f"the built-in `{recipe}`", captures, Method(recipe=recipe))

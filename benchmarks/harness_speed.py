@@ -33,7 +33,7 @@ def write_clip(path: Path) -> None:
     rng = np.random.default_rng(0)
     noisy = [cv2.add(picture, rng.normal(0, 3.5, picture.shape), dtype=cv2.CV_8U) for _ in range(4)]
     write_mjpeg(path, (noisy[number % len(noisy)] for number in range(FRAMES)))
-    face = Pipeline.load().check(Frame.from_rgb(picture)).face
+    face = Pipeline.load(recipe="small").check(Frame.from_rgb(picture)).face
     assert face
     eyes = ",".join(str(int(number)) for number in np.ravel(face.points[:2]))
     path.with_suffix(".txt").write_text("".join(f"{number},{eyes}\n" for number in range(FRAMES)))
@@ -97,9 +97,10 @@ def compare_sizes(clip: Path) -> None:
             link.parent.mkdir(parents=True, exist_ok=True)
             link.hardlink_to(clip)
         report, model = clip.with_name(f"report-{count}"), clip.with_name("model.onnx")
+        forced = "--frames", SAMPLED, "--force", "-o", model  # both classes are the one clip
         cost(f"evaluate pad, {count} clips", "evaluate", "pad", folder, "--feature", "color-lbp", "-o", report)
-        cost(f"train, {count} clips", "train", folder, "--frames", SAMPLED, "-o", model)
-        cost(f"calibrate, {count} clips", "calibrate", folder, "--model", model, "--frames", SAMPLED, "-o", model)
+        cost(f"train, {count} clips", "train", folder, *forced)
+        cost(f"calibrate, {count} clips", "calibrate", folder, "--model", model, *forced)
     for count in (20_000, 200_000):
         file, scores = clip.with_name("scores.csv"), np.random.default_rng(0).normal(np.arange(count) % 2)
         lines = (f"{n},{score},{('attack', 'live')[n % 2]},{n // 100}\n" for n, score in enumerate(scores))

@@ -41,8 +41,14 @@ def samples(shared):
 
 @pytest.fixture(scope="session")
 def pipeline():
-    """The built-in model."""
+    """The default built-in model."""
     return facepad.Pipeline.load()
+
+
+@pytest.fixture(scope="session")
+def small():
+    """The faster built-in model, for tests that are not about the default's scores."""
+    return facepad.Pipeline.load(recipe="small")
 
 
 @pytest.fixture(scope="session")

@@ -48,11 +48,11 @@ def on_a_face(compute):
 
 
 @pytest.mark.parametrize("name", ["portrait", "landscape", "astronaut"])
-def test_landmarks_agree_with_mediapipes_own(pipeline, name):
+def test_landmarks_agree_with_mediapipes_own(small, name):
     """The file has every sixth landmark, in pixels, from mediapipe 0.10.14's FaceMesh(static_image_mode=True)."""
     expected = json.loads(Path(__file__).with_name("mediapipe_landmarks.json").read_text())[name]
     rgb = {"portrait": portrait(), "landscape": portrait()[:384], "astronaut": data.astronaut()}[name]
-    found = pipeline.check(Frame.from_rgb(rgb)).face.landmarks[::6, :2]
+    found = small.check(Frame.from_rgb(rgb)).face.landmarks[::6, :2]
     distances = np.linalg.norm(found - expected, axis=1)
     assert distances.mean() < 0.5 and np.mean(distances < 1) > 0.9
 
@@ -85,11 +85,11 @@ def assert_equals_scikit_image(vector, rgb):
 
 
 @pytest.mark.filterwarnings("ignore:Applying `local_binary_pattern`")
-def test_colour_lbp_equals_scikit_image_on_real_crops(pipeline, samples, describe_lbp):
+def test_colour_lbp_equals_scikit_image_on_real_crops(small, samples, describe_lbp):
     crop_of = on_a_face(ColorLbp().crop)
     for path in sorted(samples.glob("*/*"))[::6]:
         rgb = read_rgb(path)[0]
-        points = np.array(pipeline.check(Frame.from_rgb(rgb)).face.points)
+        points = np.array(small.check(Frame.from_rgb(rgb)).face.points)
         crop = crop_of(rgb, points=points)
         to_picture = transform.SimilarityTransform.from_estimate(np.array([[15, 23], [47, 23]]), points[:2] - 0.5)
         aligned = transform.warp(rgb, to_picture, output_shape=(64, 64), mode="edge", preserve_range=True)

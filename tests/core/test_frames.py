@@ -98,17 +98,17 @@ def test_odd_sides_keep_their_chroma_when_turned(rotation, mirrored):
     np.testing.assert_array_equal(found, expected[:, ::-1] if mirrored else expected)
 
 
-def test_every_layout_gives_one_verdict_and_nearly_one_score(pipeline):
+def test_every_layout_gives_one_verdict_and_nearly_one_score(small):
     rgb = selfie(640, 480)
-    upright = pipeline.check(Frame.from_rgb(rgb))
+    upright = small.check(Frame.from_rgb(rgb))
     for kind in FORMATS:
         for turn in range(8):
-            result = pipeline.check(camera_buffer(rgb, kind, turn % 4 * 90, turn >= 4).to_frame())
+            result = small.check(camera_buffer(rgb, kind, turn % 4 * 90, turn >= 4).to_frame())
             assert (result.verdict, result.score) == (upright.verdict, pytest.approx(upright.score, abs=0.04))
             np.testing.assert_allclose(result.face.points, upright.face.points, atol=2)
 
 
-def test_androids_padded_planes_give_the_result_of_the_packed_frame(pipeline):
+def test_androids_padded_planes_give_the_result_of_the_packed_frame(small):
     packed = cv2.cvtColor(selfie(864, 480), cv2.COLOR_RGB2YUV_I420).ravel()
     y, (u, v) = packed[: 864 * 480].reshape(480, 864), packed[864 * 480 :].reshape(2, 240, 432)
 
@@ -121,8 +121,8 @@ def test_androids_padded_planes_give_the_result_of_the_packed_frame(pipeline):
         Frame.from_yuv420(luma, vu[1:], vu[:-1], 864, 480, y_row_stride=896, uv_row_stride=896, uv_pixel_stride=2),
         Frame.from_yuv420(luma, padded(u, 448), padded(v, 448), 864, 480, y_row_stride=896, uv_row_stride=448),
     ]
-    expected = pipeline.check(Frame.from_i420(packed, 864, 480))
-    assert expected.face and [pipeline.check(frame) for frame in frames] == [expected] * 2
+    expected = small.check(Frame.from_i420(packed, 864, 480))
+    assert expected.face and [small.check(frame) for frame in frames] == [expected] * 2
 
 
 @pytest.mark.parametrize(
@@ -144,8 +144,8 @@ def test_a_wrong_buffer_is_named(make, message):
         make()
 
 
-def test_a_bare_array_is_refused(pipeline):
+def test_a_bare_array_is_refused(small):
     with pytest.raises(FacepadError, match="channel order"):
-        pipeline.check(portrait())
+        small.check(portrait())
     with pytest.raises(FacepadError, match="Expected a Frame"):
-        pipeline.session().update(portrait(), 0)
+        small.session().update(portrait(), 0)

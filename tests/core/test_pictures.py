@@ -81,33 +81,33 @@ FORMS = {
 }
 
 
-def assert_like_the_portrait(pipeline, path, levels):
+def assert_like_the_portrait(small, path, levels):
     assert np.abs(read_rgb(path)[0] - np.float32(portrait())).mean() < levels
-    result, expected = pipeline.check(path), pipeline.check(Frame.from_rgb(portrait()))
+    result, expected = small.check(path), small.check(Frame.from_rgb(portrait()))
     assert (result.verdict, result.score) == (expected.verdict, pytest.approx(expected.score, abs=0.06))
 
 
 @pytest.mark.parametrize("name", FORMS)
-def test_each_form_is_read_as_a_viewer_shows_it(pipeline, tmp_path, name):
+def test_each_form_is_read_as_a_viewer_shows_it(small, tmp_path, name):
     (path := tmp_path / name).parent.mkdir(exist_ok=True)
     FORMS[name](path)
-    assert_like_the_portrait(pipeline, path, 0.7 if name in ("p3.png", "16-bit.png") else 4)
+    assert_like_the_portrait(small, path, 0.7 if name in ("p3.png", "16-bit.png") else 4)
 
 
 @pytest.mark.parametrize("orientation", STORED)
-def test_exif_orientations_give_the_upright_result(pipeline, tmp_path, orientation):
+def test_exif_orientations_give_the_upright_result(small, tmp_path, orientation):
     exif = Image.Exif()
     exif[0x0112] = orientation
     PORTRAIT.transpose(Image.Transpose[STORED[orientation]]).save(tmp_path / "turned.jpg", exif=exif, quality=95)
-    assert_like_the_portrait(pipeline, tmp_path / "turned.jpg", 4)
+    assert_like_the_portrait(small, tmp_path / "turned.jpg", 4)
 
 
 @pytest.mark.parametrize("size", [(1024, 768), (1440, 1080), (4000, 3000)])
-def test_every_size_gives_one_result_in_its_own_pixels(pipeline, tmp_path, size):
+def test_every_size_gives_one_result_in_its_own_pixels(small, tmp_path, size):
     Image.fromarray(selfie(*size)).save(tmp_path / "sized.jpg", quality=95)
-    result, small = pipeline.check(tmp_path / "sized.jpg"), pipeline.check(Frame.from_rgb(selfie(640, 480)))
-    assert (result.verdict, result.score) == (small.verdict, pytest.approx(small.score, abs=0.06))
-    np.testing.assert_allclose(np.array(result.face.points) * 640 / size[0], small.face.points, atol=3)
+    result, vga = small.check(tmp_path / "sized.jpg"), small.check(Frame.from_rgb(selfie(640, 480)))
+    assert (result.verdict, result.score) == (vga.verdict, pytest.approx(vga.score, abs=0.06))
+    np.testing.assert_allclose(np.array(result.face.points) * 640 / size[0], vga.face.points, atol=3)
 
 
 @pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
@@ -127,18 +127,18 @@ def test_a_200_megapixel_jpeg_is_decoded_at_reduced_size(tmp_path):
         (None, "No such file"),
     ],
 )
-def test_a_bad_picture_is_named(pipeline, tmp_path, content, message):
+def test_a_bad_picture_is_named(small, tmp_path, content, message):
     if content is not None:
         (tmp_path / "bad.jpg").write_bytes(content)
     with pytest.raises(FacepadError, match=message):
-        pipeline.check(tmp_path / "bad.jpg")
+        small.check(tmp_path / "bad.jpg")
 
 
-def test_a_cut_jpeg_is_not_judged_by_its_first_half(pipeline, tmp_path):
+def test_a_cut_jpeg_is_not_judged_by_its_first_half(small, tmp_path):
     PORTRAIT.save(path := tmp_path / "cut.jpg")
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 3 // 4])
     with pytest.raises(FacepadError, match="cut short"):
-        pipeline.check(path)
+        small.check(path)
 
 
 @pytest.mark.parametrize("degrees", [90, 180, 270])
@@ -158,7 +158,7 @@ def test_a_videos_rotation_tag_is_applied(tmp_path, degrees):
 
 
 @pytest.mark.parametrize("content", [b"", b"not a video", b"ffconcat version 1.0\nfile other.mp4\n"])
-def test_a_bad_video_is_named(pipeline, tmp_path, content):
+def test_a_bad_video_is_named(small, tmp_path, content):
     (tmp_path / "bad.mp4").write_bytes(content)
     with pytest.raises(FacepadError, match="Cannot read the video"):
-        pipeline.check_video(tmp_path / "bad.mp4")
+        small.check_video(tmp_path / "bad.mp4")

@@ -246,7 +246,7 @@ def test_a_stage_that_needs_landmarks_is_refused_beside_a_detector_without_them(
     registry = registry_with(SkinDetector)
     with pytest.raises(facepad.FacepadError, match="needs mediapipe-468 landmarks"):
         facepad.build(detector="mine", matcher="relight3d", registry=registry)
-    model = facepad.build(detector="mine", registry=registry)
+    model = facepad.build("small", detector="mine", registry=registry)
     frame = facepad.Frame.from_rgb(portrait())
     assert model.manifest.matcher is None and model.check(frame).face.landmarks.shape == (0, 3)
     assert [model.session(challenge=count).update(frame, 0).final for count in (0, 2)] == [False, True]

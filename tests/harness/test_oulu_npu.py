@@ -124,7 +124,7 @@ def copy(folder, tmp_path):
     return shutil.copytree(folder / "oulu", tmp_path / "copy")
 
 
-def test_a_faulty_copy_is_named_and_evaluated(copy, pipeline):
+def test_a_faulty_copy_is_named_and_evaluated(copy, small):
     (copy / "Test_files/1_3_36_2.avi").unlink()
     (copy / "Test_files/1_3_36_3.avi").write_bytes(b"RIFF")
     (copy / "Test_files/1_3_36_1.txt").unlink()
@@ -136,15 +136,15 @@ def test_a_faulty_copy_is_named_and_evaluated(copy, pipeline):
     listed.write_bytes(listed.read_bytes().replace(b"\n", b"\r\n"))
     notes = []
     runner = Runner(notify=notes.append)
-    report = evaluate_oulu_npu(copy, Method(pipeline, frames=1), protocols=[1], eyes=True, runner=runner)
+    report = evaluate_oulu_npu(copy, Method(small, frames=1), protocols=[1], eyes=True, runner=runner)
     assert "lacks 1 of the 120 videos (1_3_36_2)" in notes[1] and "lacks 1 eye files (1_3_36_1)" in notes[2]
     assert (report.unreadable, report.figures["total"], report.figures["no_score"]) == (2, 30, 3)
     assert [row[0] for row in report.tables[-1].rows] == ["1_3_36_2", "1_3_36_3", "2_3_36_1"]
 
 
-def test_without_lists_the_rule_is_used(copy, pipeline):
+def test_without_lists_the_rule_is_used(copy, small):
     shutil.rmtree(copy / "Protocols")
-    report = evaluate_oulu_npu(copy, Method(pipeline, frames=1), protocols=[4], runner=Runner(notify=id))
+    report = evaluate_oulu_npu(copy, Method(small, frames=1), protocols=[4], runner=Runner(notify=id))
     assert "the rule that gives the official lists" in report.notes[1]
     assert [fold["total"] for fold in report.figures["folds"]] == [60] * 6
 

@@ -119,7 +119,7 @@ def test_one_class_is_refused(captures):
         facepad.train(captures / "live")
 
 
-def test_evaluation_refuses_what_would_mislead(captures, stages, pipeline):
+def test_evaluation_refuses_what_would_mislead(captures, stages, small):
     samples, method = read_samples(captures), Method(features=["colours"], **stages)
     with pytest.raises(InputError, match="subject 'ana' is in both the training and the test set"):
         evaluate_pad(samples[::2], method, train=samples[1::2])
@@ -128,9 +128,9 @@ def test_evaluation_refuses_what_would_mislead(captures, stages, pipeline):
     with pytest.raises(InputError, match="no column 'device'; it has folder, subject"):
         evaluate_pad(captures, method, by=["Device"])
     with pytest.raises(InputError, match="not trained again"):
-        evaluate_pad(captures, Method(pipeline), train=captures)
+        evaluate_pad(captures, Method(small), train=captures)
     with pytest.raises(FacepadError, match="Cannot reach the Dask scheduler"):
-        evaluate_pad(captures, Method(pipeline), runner=Runner(scheduler="nonsense://"))
+        evaluate_pad(captures, Method(small), runner=Runner(scheduler="nonsense://"))
 
 
 @given(st.lists(st.tuples(st.integers(0, 9), st.booleans()), min_size=1), st.integers(2, 6), st.integers(0, 9))

@@ -45,12 +45,12 @@ def london(shared):
 
 
 @pytest.fixture
-def gallery(tmp_path, pipeline):
-    return facepad.Gallery(tmp_path / "people.db", pipeline)
+def gallery(tmp_path, small):
+    return facepad.Gallery(tmp_path / "people.db", small)
 
 
 @pytest.fixture
-def noise(pipeline):
+def noise(small):
     """Makes templates of nobody."""
     rng = np.random.default_rng(0)
-    return lambda: rng.bytes(pipeline.manifest.template_bytes)
+    return lambda: rng.bytes(small.manifest.template_bytes)

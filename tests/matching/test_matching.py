@@ -168,21 +168,21 @@ def test_the_threshold_allows_for_the_gallerys_size(count):
     assert 0.0005 < np.mean(best > search.threshold_among(count, matcher)) < 0.0015
 
 
-def test_blank_and_random_templates_match_nobody(pipeline, portrait, noise):
-    size = pipeline.manifest.template_bytes
-    real = pipeline.check(facepad.Frame.from_rgb(portrait), enroll=True).template
+def test_blank_and_random_templates_match_nobody(small, portrait, noise):
+    size = small.manifest.template_bytes
+    real = small.check(facepad.Frame.from_rgb(portrait), enroll=True).template
     odd = [bytes([value]) * size for value in (0, 1, 128, 255)] + [noise() for _ in range(20)]
     odd += [real[:4000] + bytes([value]) * (size - 4000) for value in (128, 255)]
-    similarities = pipeline.check(facepad.Frame.from_rgb(portrait), templates=odd).similarities
-    assert size <= 64 * 1024 and max(similarities) < pipeline.manifest.matcher["threshold"]
+    similarities = small.check(facepad.Frame.from_rgb(portrait), templates=odd).similarities
+    assert size <= 64 * 1024 and max(similarities) < small.manifest.matcher["threshold"]
 
 
-def test_blur_does_not_make_strangers_alike(pipeline, london):
-    small = (cv2.resize(read_rgb(person / "neutral_front.jpg")[0], (400, 400)) for person in london[:16])
-    frames = [facepad.Frame.from_rgb(cv2.GaussianBlur(rgb, (0, 0), 2)) for rgb in small]
-    templates = [pipeline.check(frame, enroll=True).template for frame in frames]
-    strangers = [pipeline.check(frame, templates=templates[:at]).similarities for at, frame in enumerate(frames) if at]
-    assert max(map(max, strangers)) < pipeline.manifest.matcher["threshold"]
+def test_blur_does_not_make_strangers_alike(small, london):
+    reduced = (cv2.resize(read_rgb(person / "neutral_front.jpg")[0], (400, 400)) for person in london[:16])
+    frames = [facepad.Frame.from_rgb(cv2.GaussianBlur(rgb, (0, 0), 2)) for rgb in reduced]
+    templates = [small.check(frame, enroll=True).template for frame in frames]
+    strangers = [small.check(frame, templates=templates[:at]).similarities for at, frame in enumerate(frames) if at]
+    assert max(map(max, strangers)) < small.manifest.matcher["threshold"]
 
 
 def test_accuracy_across_pose_and_expression(run, london, tmp_path):
@@ -227,7 +227,7 @@ def test_agreement_finds_a_shifted_texture():
 
 
 def test_sface_agrees_with_the_published_network(london, tmp_path):
-    model = facepad.build(matcher="sface-unpacked", registry=matching_sface.registry())
+    model = facepad.build("small", matcher="sface-unpacked", registry=matching_sface.registry())
     photo = london[0] / "neutral_left_3quarter.jpg"
     result = model.check(photo, enroll=True)
     aligning = SimilarityTransform.from_estimate(np.array(result.face.points) - 0.5, sface._POINTS)

@@ -26,7 +26,7 @@ upgrade () => (int32 finish_reason, int32 is_best_frame) {{
 
 
 def format_1_upgrade() -> bytes:
-    """What a host appends to such a file as it loads it: protocol buffers merge when they are joined."""
+    """Return what a host appends to a file of format 1 as it loads it: protocol buffers merge when they are joined."""
     import onnx.parser
 
     added = Manifest([], {}, codes=code_names(_FORMAT_1_REASONS)).to_metadata()
