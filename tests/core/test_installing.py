@@ -11,6 +11,7 @@ import zipfile
 import pytest
 
 from core.pages import ROOT, blocks, run
+from facepad import Pipeline
 from platforms.hosts import java_self_test
 
 # CI names the oldest and the newest Python that the package claims.
@@ -99,19 +100,19 @@ def test_the_example_plugin_passes_its_own_tests(installed, tmp_path):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_each_kind_goes_from_an_empty_folder_to_java(installed, users_folder, pipeline, kind):
+def test_each_kind_goes_from_an_empty_folder_to_java(installed, users_folder, kind):
     name = f"my-{kind}"
     installed.run(f"facepad plugins new {name} --kind {kind} --dir project", users_folder)
     installed.install(users_folder / "project", "pytest")
-    make = "train captures --jobs 1" if kind in ("feature", "classifier") else "build --recipe small"
+    make = "train captures --jobs 1 --force" if kind in ("feature", "classifier") else "build"
     steps = f"""
         pytest -q project >&2
-        facepad {make} --{kind} {name} -o mine.onnx >&2
+        facepad {make} --recipe small --{kind} {name} -o mine.onnx >&2
         facepad evaluate pad captures --jobs 1 --model mine.onnx >&2
         facepad export --target android --model mine.onnx -o exported >&2
     """
     installed.run(steps, users_folder)
-    elsewhere = type(pipeline).load(users_folder / "exported/model.onnx")  # the plugin is not installed here
+    elsewhere = Pipeline.load(users_folder / "exported/model.onnx")  # the plugin is not installed here
     assert name in [stage["name"] for stage in elsewhere.manifest.stages]
     assert elsewhere.check(users_folder / "selfie.jpg").score is not None
     java_self_test(users_folder / "exported")
