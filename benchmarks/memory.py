@@ -14,9 +14,9 @@ def _status(name: str) -> float:
     return int(re.findall(rf"{name}:\s*(\d+)", Path("/proc/self/status").read_text())[0]) * 1024 / 1e6
 
 
-def megabytes() -> tuple[float, float, float]:
+def megabytes(recipe: str) -> tuple[float, float, float]:
     """The peak on 1080p frames; then the size early and late in sessions whose frames keep changing size."""
-    pipeline, full_hd = facepad.Pipeline.load(), selfie(1920, 1080)
+    pipeline, full_hd = facepad.Pipeline.load(recipe=recipe), selfie(1920, 1080)
     for _ in range(20):
         pipeline.check(facepad.Frame.from_rgb(full_hd))
     peak, sizes = _status("VmHWM"), []
@@ -29,4 +29,6 @@ def megabytes() -> tuple[float, float, float]:
 
 
 if __name__ == "__main__":
-    print("Peak on 1080p frames {:.0f} MB; after 1,000 frames {:.1f} MB; after 10,000 {:.1f} MB".format(*megabytes()))
+    for name in ("small", "default"):  # the peak only rises
+        peak, early, late = megabytes(name)
+        print(f"{name}: a peak of {peak:.0f} MB at 1080p; {early:.1f} MB after 1,000 frames, {late:.1f} after 10,000")

@@ -32,7 +32,7 @@ def test_a_damaged_model_or_optimised_copy_is_built_again(tmp_path, monkeypatch,
     path = tmp_path / "models" / f"small-{built_in._fingerprint()}.onnx"
     path.parent.mkdir()
     path.write_bytes(content)
-    path.with_suffix(".ort").write_bytes(copy)
+    path.with_suffix(".ort").write_bytes(copy.read_bytes())
     damaged = path.with_suffix(suffix)
     damaged.write_bytes(bytes(1000) + damaged.read_bytes()[1000:])
 

@@ -54,8 +54,8 @@ def test_a_bad_download_is_not_kept_and_a_good_one_is_fetched_once(served, tmp_p
 
 
 @pytest.fixture
-def first_run(tmp_path, pipeline):
-    """The environment of an empty cache. The weights are at hand, so that only the test's own fault is met."""
+def first_run(tmp_path):
+    """The environment of an empty cache. The detector's weights are at hand, so that only the test's own fault is met."""
     (tmp_path / "weights").mkdir()
     for weights in MediapipeFace.weights:
         (tmp_path / "weights" / weights.file_name).write_bytes(weights.read())
@@ -73,29 +73,38 @@ def test_no_network_gives_the_way_out(cli, tmp_path):
     assert [path.name for path in tmp_path.rglob("*.*")] in ([], ["build.lock"])
 
 
+def test_without_hugging_face_the_default_names_small_which_works(cli, first_run, small):
+    env = first_run | {"HF_HUB_OFFLINE": "1"}
+    refusal = cli("inspect", env=env, status=1)
+    assert "Cannot download dinov2-small" in refusal.stderr and "--recipe small" in refusal.stderr
+    assert not refusal.stdout
+    assert small.sha256 in cli("inspect", "--recipe", "small", env=env).stdout
+
+
 def test_a_full_disk_is_named_and_leaves_no_part_of_a_model(cli, first_run, tmp_path):
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (1_000_000, 1_000_000))
 
-    assert "Cannot write" in cli("inspect", env=first_run, status=1, preexec_fn=small_disk).stderr
+    assert "Cannot write" in cli("inspect", "--recipe", "small", env=first_run, status=1, preexec_fn=small_disk).stderr
     assert not [*(tmp_path / "cache").rglob("*.onnx"), *(tmp_path / "cache").rglob("*.ort")]
 
 
-def test_killed_first_runs_and_then_two_at_once_give_the_right_model(cli, pipeline, tmp_path):
+def test_killed_first_runs_and_then_two_at_once_give_the_right_model(cli, small, tmp_path):
     env, rng = {"FACEPAD_CACHE": str(tmp_path)}, random.Random(0)
+    inspect = "inspect", "--recipe", "small"
     # Killed at random, as the download lands, and as the model is being written.
     for awaited in ("*", "weights/*/*", "models/*.ort"):
-        with start("inspect", env=env, start_new_session=True) as victim:
+        with start(*inspect, env=env, start_new_session=True) as victim:
             while victim.poll() is None and not any(tmp_path.glob(awaited)):
                 time.sleep(0.002)
             time.sleep(rng.uniform(0, 1 if awaited == "*" else 0.01))
             subprocess.run(["kill", "-KILL", "--", f"-{victim.pid}"], capture_output=True)
-    rivals = [start("inspect", env=env) for _ in range(2)]
-    assert all(pipeline.sha256 in rival.communicate()[0] for rival in rivals)
+    rivals = [start(*inspect, env=env) for _ in range(2)]
+    assert all(small.sha256 in rival.communicate()[0] for rival in rivals)
 
-    [copy] = tmp_path.glob("models/default-*.ort")
+    [copy] = tmp_path.glob("models/small-*.ort")
     copy.write_bytes(copy.read_bytes()[:-9999])
-    assert pipeline.sha256 in cli("inspect", env=env).stdout
+    assert small.sha256 in cli(*inspect, env=env).stdout
 
 
 def test_after_set_up_no_command_opens_a_connection(pipeline, users_folder):
@@ -121,7 +130,8 @@ for command in '''check selfie.jpg clip.mp4
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_memory_is_small_at_1080p_and_flat_over_10000_frames_of_changing_size(pipeline):
-    script = "from memory import megabytes; print(*megabytes())"
+@pytest.mark.parametrize(("recipe", "limit"), [("small", 200), ("default", 300)])
+def test_memory_is_small_at_1080p_and_flat_over_10000_frames_of_changing_size(recipe, limit):
+    script = f"from memory import megabytes; print(*megabytes({recipe!r}))"
     at_1080p, early, late = map(float, run("python", script, ROOT / "benchmarks").split())
-    assert at_1080p < 200 and late - early < 3
+    assert at_1080p < limit and late - early < 3

@@ -1,5 +1,6 @@
 """The built-in models: built on first use, then cached, so that a warm load imports no plugin."""
 
+import contextlib
 import hashlib
 import importlib.util
 import subprocess
@@ -28,25 +29,25 @@ _NOT_IN_THE_MODEL = {
 _KEPT_MODELS = 3
 
 
-def built_in_model(recipe: str) -> tuple[bytes, bytes]:
-    """The model file's bytes, and those of its optimised copy."""
+def built_in_model(recipe: str) -> tuple[bytes, Path]:
+    """The model file's bytes, and the path of its optimised copy."""
     if recipe not in RECIPES:
         raise InputError(
             f"The built-in models are {' and '.join(RECIPES)}, not {recipe!r}; make any other with `facepad build`."
         )
     path = cache_folder() / "models" / f"{recipe}-{_fingerprint()}.onnx"
     try:
-        return _read_intact(path) or _build(recipe, path)
+        return _read_intact(path) or _build(recipe, path), path.with_suffix(".ort")
     except OSError as error:
         raise FacepadError(
             f"Cannot use the cache {path.parent}: {error.strerror}; set FACEPAD_CACHE to a folder that can be written."
         ) from error
 
 
-def _read_intact(path: Path) -> tuple[bytes, bytes] | None:
+def _read_intact(path: Path) -> bytes | None:
     """None if the model or its copy is missing or damaged."""
     content, copy = (file.read_bytes() if file.exists() else b"" for file in (path, path.with_suffix(".ort")))
-    return (content, copy) if checksum_ok(content) and checksum_ok(copy) else None
+    return content if checksum_ok(content) and checksum_ok(copy) else None
 
 
 def _fingerprint() -> str:
@@ -63,7 +64,7 @@ def _fingerprint() -> str:
     return digest.hexdigest()[:16]
 
 
-def _build(recipe: str, path: Path) -> tuple[bytes, bytes]:
+def _build(recipe: str, path: Path) -> bytes:
     from filelock import FileLock
 
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -77,6 +78,7 @@ def _build(recipe: str, path: Path) -> tuple[bytes, bytes]:
         if (built := subprocess.run(command, stdout=subprocess.PIPE)).returncode:
             raise ModelError(built.stdout.decode(errors="replace").strip() or "Cannot build the built-in model.")
         for old in sorted(path.parent.glob(f"{recipe}-*.onnx"), key=lambda old: old.stat().st_mtime)[:-_KEPT_MODELS]:
-            old.unlink(missing_ok=True)
-            old.with_suffix(".ort").unlink(missing_ok=True)
-        return path.read_bytes(), path.with_suffix(".ort").read_bytes()
+            with contextlib.suppress(PermissionError):  # Windows keeps a file that another process has mapped
+                old.with_suffix(".ort").unlink(missing_ok=True)
+                old.unlink(missing_ok=True)
+        return path.read_bytes()

@@ -27,9 +27,17 @@ class Engine:
     """Runs any ONNX model. It is safe to share between threads."""
 
     def __init__(
-        self, model: bytes, *, threads: int = 1, profile_folder: Path | None = None, optimized_copy: Path | None = None
+        self,
+        model: bytes | Path,
+        *,
+        threads: int = 1,
+        profile_folder: Path | None = None,
+        optimized_copy: Path | None = None,
     ) -> None:
-        """An `optimized_copy` (*.ort) loads several times as fast, but only where `MACHINE` is the same."""
+        """An `optimized_copy` (*.ort) loads several times as fast, but only where `MACHINE` is the same.
+
+        A `model` that is a path is such a copy.
+        """
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.log_severity_level = 4
@@ -37,6 +45,9 @@ class Engine:
         # External data would be looked for under the working folder; under a plain file there can be none.
         options.add_session_config_entry("session.model_external_initializers_file_folder_path", __file__)
         options.add_session_config_entry("optimization.disable_specified_optimizers", ",".join(_IDLE_OPTIMIZERS))
+        if isinstance(model, Path):  # its weights are used where they lie, which halves the peak of memory
+            for key in ("use_memory_mapped_ort_model", "use_ort_model_bytes_for_initializers", "disable_prepacking"):
+                options.add_session_config_entry(f"session.{key}", "1")
         if profile_folder:
             options.enable_profiling, options.profile_file_prefix = True, str(profile_folder / "profile")
         if optimized_copy:

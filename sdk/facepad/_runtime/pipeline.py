@@ -32,7 +32,9 @@ class Pipeline:
         optimized: A copy that ONNX Runtime has optimised on this machine, which only makes loading quicker.
     """
 
-    def __init__(self, content: bytes, *, threads: int = 1, name: str = "the model", optimized: bytes = b"") -> None:
+    def __init__(
+        self, content: bytes, *, threads: int = 1, name: str = "the model", optimized: Path | None = None
+    ) -> None:
         try:
             if not checksum_ok(content):
                 is_ours = CHECKSUM_KEY.encode() in content[-2 * CHECKSUM_LENGTH :]
