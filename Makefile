@@ -16,6 +16,7 @@ demo: setup
 
 docs: setup
 	$(BIN)/python docs/tools/api_reference.py
+	$(BIN)/python docs/tools/readme_picture.py
 
 test: setup
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile

@@ -1,17 +1,18 @@
 """The frame path against the peers' pipeline, on one thread: python benchmarks/speed.py."""
 
 import contextlib
-import os
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
-from itertools import cycle, islice
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import cv2
 import numpy as np
+from captures import built_in, captures
 from peers import Peers
 from skimage.data import astronaut
 from skimage.feature import local_binary_pattern
@@ -22,7 +23,6 @@ from facepad._frames.camera import recording
 from facepad._frames.videos import read_video
 from facepad._graph.vision.preview import upright_rgb
 from facepad._graph.vision.probe import compile_function
-from facepad._timing import endless_session
 from facepad_plugins.color_lbp import ColorLbp
 
 Job = Callable[[], object]
@@ -35,12 +35,6 @@ def selfie(width: int, height: int) -> np.ndarray:
     return cv2.resize(astronaut()[25:215, 225 - half : 225 + half, ::-1], (width, height))
 
 
-def session_job(pipeline: facepad.Pipeline, frames: list[np.ndarray]) -> Job:
-    """One frame a call, at 30 a second, back and forth through the frames."""
-    source = map(facepad.Frame.from_bgr, cycle(frames + frames[::-1]))
-    return endless_session(pipeline, source, strictness=100).__next__
-
-
 def report(title: str, times: dict[str, float]) -> None:
     print(title)
     first = next(iter(times.values()))
@@ -48,7 +42,7 @@ def report(title: str, times: dict[str, float]) -> None:
         print(f"  {name:44}{ms:9.2f} ms {first / ms:6.2f}×", flush=True)
 
 
-def stills(pipeline: facepad.Pipeline, peers: Peers) -> None:
+def stills(name: str, pipeline: facepad.Pipeline, peers: Peers) -> None:
     vga = selfie(640, 480)
     jobs: dict[str, Job] = {"peers, 640×480": lambda: peers.score(vga)}
     for size in ((640, 480), (320, 240), (1920, 1080), (4000, 3000)):
@@ -57,24 +51,24 @@ def stills(pipeline: facepad.Pipeline, peers: Peers) -> None:
     jobs["check, 640×480 YUV"] = lambda: pipeline.check(facepad.Frame.from_i420(nv12, 640, 480, full_range=False))
     far = cv2.resize(astronaut()[:384, :, ::-1], (640, 480))
     jobs["check, a small face (closer looks)"] = lambda: pipeline.check(facepad.Frame.from_bgr(far))
-    report("Stills", side_by_side(jobs))
+    report(f"Stills, {name}", side_by_side(jobs))
 
 
-def video(pipeline: facepad.Pipeline, peers: Peers) -> None:
-    """A frame's mean cost, with those on which the detector runs."""
-    vga = selfie(640, 480)
-    shaken = [np.roll(vga, shift, 1) for shift in range(0, 120, 12)]
-    jobs = {
-        "peers": lambda: peers.score(vga),
-        "session, a still face": session_job(pipeline, [vga]),
-        "session, a face that never rests": session_job(pipeline, shaken),
-    }
-    report("Video", side_by_side(jobs, burst=18))
-    captures = os.environ.get("FACEPAD_CAPTURES")
-    for clip in sorted(Path(captures, "validate/video/bona_fide").glob("*.mp4")) if captures else ():
-        frames = [upright_rgb(frame)[..., ::-1].copy() for frame, _ in islice(read_video(clip), 90)]
-        jobs = {"peers": lambda first=frames[0]: peers.score(first), "session": session_job(pipeline, frames)}
-        report(f"Real clip {clip.stem}", side_by_side(jobs, rounds=7, burst=45))
+def whole_session(pipeline: facepad.Pipeline, clip: list[tuple[facepad.Frame, float]]) -> int:
+    """How many frames it took."""
+    return sum(1 for _ in pipeline.session().play(clip))
+
+
+def video(pipelines: dict[str, facepad.Pipeline], peers: Peers) -> None:
+    """A frame's mean cost over a whole session on each live clip: the detector, second looks and all."""
+    for path in (clip.path for clip in captures("video") + captures("speech") if clip.is_live):
+        pictures = [(upright_rgb(frame)[..., ::-1].copy(), time) for frame, time in islice(read_video(path), 300)]
+        clip = [(facepad.Frame.from_bgr(bgr), time) for bgr, time in pictures]
+        jobs: dict[str, Job] = {"peers": partial(peers.score, pictures[0][0])}
+        jobs |= {name: partial(whole_session, pipeline, clip) for name, pipeline in pipelines.items()}
+        frames = {name: whole_session(pipeline, clip) for name, pipeline in pipelines.items()}
+        times = side_by_side(jobs, rounds=7, burst=2)
+        report(f"{path.stem}, frames: {frames}", {name: ms / frames.get(name, 1) for name, ms in times.items()})
 
 
 def color_lbp() -> None:
@@ -104,6 +98,7 @@ def start_up() -> None:
         commands = {
             "a bare import": [sys.executable, "-c", "import onnxruntime, numpy, PIL.Image, cv2"],
             "facepad check photo.jpg": [PROGRAM, "check", photo],
+            "the same, --recipe small": [PROGRAM, "check", photo, "--recipe", "small"],
         }
         times: dict[str, list[float]] = {name: [] for name in commands}
         for name in [*commands] * 11:
@@ -132,9 +127,10 @@ def large_inputs() -> None:
 
 if __name__ == "__main__":
     cv2.setNumThreads(1)
-    built_in, rivals = facepad.Pipeline.load(threads=1), Peers()
-    stills(built_in, rivals)
-    video(built_in, rivals)
+    models, rivals = built_in(), Peers()
+    for recipe, model in models.items():
+        stills(recipe, model, rivals)
+    video(models, rivals)
     color_lbp()
     start_up()
     large_inputs()

@@ -2,7 +2,11 @@
 
 from facepad.plugin import Choice, Recipe, RegisterRecipe, Thresholds, hookimpl
 
-FUSED = Thresholds(0.7, 0.35, "Those of padnet alone.")
+FUSED = Thresholds(
+    0.77,
+    0.31,
+    "On sources left out of training, 1.5% of each type of attack come out live, and 0.5% of live frames attack.",
+)
 
 
 @hookimpl

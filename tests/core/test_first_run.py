@@ -55,7 +55,7 @@ def test_a_bad_download_is_not_kept_and_a_good_one_is_fetched_once(served, tmp_p
 
 @pytest.fixture
 def first_run(tmp_path):
-    """The environment of an empty cache. The detector's weights are at hand, so that only the test's own fault is met."""
+    """The environment of an empty cache. The detector's weights are at hand, so only the test's fault is met."""
     (tmp_path / "weights").mkdir()
     for weights in MediapipeFace.weights:
         (tmp_path / "weights" / weights.file_name).write_bytes(weights.read())

@@ -37,7 +37,7 @@ BACKBONE = Weights(
 )
 HEAD = Weights(
     "dinov2-head.safetensors",
-    "61c7daa553b0d1fd599c6801637eb2d5479c387765bb02a2feeef65bf4f80b8c",
+    "ac07c7b527de8dd52e0bd99b74d12cb1ee34d0611f9a6d99e0aa6fabac15c01e",
     "facepad's own recipe",
     "Apache-2.0",
     Path(__file__).with_name("dinov2-head.safetensors"),
@@ -49,7 +49,9 @@ class DinoV2(Feature):
 
     weights = (BACKBONE, HEAD)
     thresholds = Thresholds(
-        0.79, 0.53, "On sources left out of training, 5% of live frames are not live, and 0.5% are attack."
+        0.8,
+        0.43,
+        "On sources left out of training, 1.5% of each type of attack come out live, and 0.5% of live frames attack.",
     )
     second_look = True
 

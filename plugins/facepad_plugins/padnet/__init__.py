@@ -1,4 +1,4 @@
-"""facepad's own network, and the default. docs/model-card.md describes it; plugins/recipes/padnet makes it."""
+"""facepad's own small network. docs/model-card.md describes it, and plugins/recipes/liveness makes it."""
 
 from pathlib import Path
 
@@ -18,20 +18,24 @@ from facepad.plugin import (
     op,
 )
 
-SIDE = 96
-CROP_SCALE = 3.6
-_SHA256 = "999839dce2f25992fce77d0f8148c06f6e48e242600ff0ddceb07d0c9294ac99"
-_FILE = Path(__file__).with_name("padnet.onnx")
+SIDE, CROP_SCALE = 112, 3.6
+NETWORK = Weights(
+    "padnet.onnx",
+    "2bdd9a99df23e496bfeef82e7ab5470a9b34fd3972e7de6c7a1c54cc9abe7891",
+    "facepad's own recipe",
+    "Apache-2.0",
+    Path(__file__).with_name("padnet.onnx"),
+)
 
 
 class PadNet(Feature):
-    """A small network that sees the face and what surrounds it: 128 learnt numbers, then its logit of live."""
+    """A 128-d embedding of the face and what surrounds it, then the logit of live."""
 
-    weights = (Weights(_FILE.name, _SHA256, "facepad's own recipe", "Apache-2.0", _FILE),)
+    weights = (NETWORK,)
     thresholds = Thresholds(
-        0.71,
-        0.35,
-        "On real webcam captures, at most 2% of attacks come out live and 1% of live frames come out attack.",
+        0.79,
+        0.21,
+        "On sources left out of training, 3% of each type of attack come out live, and 2% of live frames attack.",
     )
 
     def crop(self, frame: Sampler, face: Face) -> Tensor:
@@ -39,7 +43,7 @@ class PadNet(Feature):
         return frame.crop(Region.around(face.box, CROP_SCALE).kept_inside(frame.size), SIDE, supersample=2)
 
     def describe(self, crop: Tensor) -> Tensor:
-        [vector] = network(onnx.load_from_string(self.weights[0].read()), crop)
+        [vector] = network(onnx.load_from_string(NETWORK.read()), crop)
         return vector.reshape(-1)
 
     def own_score(self, vector: Tensor) -> Tensor:

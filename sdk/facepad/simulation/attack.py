@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from facepad.simulation import hands, media, paint
-from facepad.simulation.paint import Box, Picture, chance, log_uniform, random_colour
+from facepad.simulation.paint import Box, Field, Picture, Size, chance, log_uniform, random_colour
 from facepad.simulation.rooms import room
 
 AttackKind = Literal["print", "replay"]
@@ -61,6 +61,26 @@ def close_up(photo: Picture, kind: AttackKind, rng: Generator) -> Picture:
 def held_up(photo: Picture, box: Box, kind: AttackKind, backdrop: Picture, target: Box, rng: Generator) -> Picture:
     """The photo on a medium in front of `backdrop`, with the face in `box` moved to `target`."""
     size, face = paint.size_of(backdrop), target[2]
+    front, outline, corners = posed(photo, box, kind, size, target, rng)
+
+    # The camera exposes for a bright screen, and the room goes dark.
+    dimming = log_uniform(rng, 0.15, 1) if kind == "replay" and chance(rng, 0.45) else 1
+    scene = paint.tone(paint.blur(backdrop, face * rng.uniform(-0.015, 0.02)), gain=dimming)
+    skin = (np.array(hands.skin_colour(rng)) * dimming).tolist()
+    hold = hands.pinch if kind == "print" and chance(rng, 0.6) else hands.grip
+    behind, in_front = hold(corners, rng) if chance(rng, 0.8) else ([], [])
+    scene = hands.draw_limbs(scene, behind, skin, rng)
+    scene = paint.over(scene, front, paint.opacity_of(outline))
+    scene = hands.draw_limbs(scene, in_front, skin, rng)
+    too_near_to_focus = chance(rng, 0.55 if kind == "replay" else 0.15)
+    return paint.blur(scene, face * log_uniform(rng, 0.005, 0.025) * too_near_to_focus)
+
+
+def posed(
+    photo: Picture, box: Box, kind: AttackKind, size: Size, target: Box, rng: Generator
+) -> tuple[Picture, Picture, Field]:
+    """The photo on a tilted medium, in a frame of this `size`: its pixels, its outline and its four corners."""
+    face = target[2]
     photo, box = _rescale(photo, box, face)
     medium = (media.on_screen if kind == "replay" else media.on_paper)(photo, box, rng)
     width, height = paint.size_of(medium.pixels)
@@ -70,20 +90,8 @@ def held_up(photo: Picture, box: Box, kind: AttackKind, backdrop: Picture, targe
     )
     front = cv2.warpPerspective(medium.pixels, pose, size, borderMode=cv2.BORDER_REPLICATE)
     front = _surface(front, kind, rng, likelihood=0.35 if kind == "replay" else 0.2)
-    outline = cv2.warpPerspective(medium.outline, pose, size)
-
-    # The camera exposes for a bright screen, and the room goes dark.
-    dimming = log_uniform(rng, 0.15, 1) if kind == "replay" and chance(rng, 0.45) else 1
-    scene = paint.tone(paint.blur(backdrop, face * rng.uniform(-0.015, 0.02)), gain=dimming)
-    skin = (np.array(hands.skin_colour(rng)) * dimming).tolist()
     corners = np.array([[[0, 0], [width, 0], [width, height], [0, height]]], np.float32)
-    hold = hands.pinch if kind == "print" and chance(rng, 0.6) else hands.grip
-    behind, in_front = hold(cv2.perspectiveTransform(corners, pose)[0], rng) if chance(rng, 0.8) else ([], [])
-    scene = hands.draw_limbs(scene, behind, skin, rng)
-    scene = paint.over(scene, front, paint.opacity_of(outline))
-    scene = hands.draw_limbs(scene, in_front, skin, rng)
-    too_near_to_focus = chance(rng, 0.55 if kind == "replay" else 0.15)
-    return paint.blur(scene, face * log_uniform(rng, 0.005, 0.025) * too_near_to_focus)
+    return front, cv2.warpPerspective(medium.outline, pose, size), cv2.perspectiveTransform(corners, pose)[0]
 
 
 def _rescale(photo: Picture, box: Box, face: float) -> tuple[Picture, Box]:

@@ -8,7 +8,7 @@ import numpy as np
 from facepad.simulation import paint
 from facepad.simulation.paint import Box, Field, Picture
 
-FACE_PIXELS = 112
+FACE_PIXELS = 176
 # Mesh points around the moustache and jaw, and around the lips.
 BEARD = [93, 132, 58, 172, 150, 176, 152, 400, 379, 397, 288, 361, 323, 411, 426, 2, 206, 187]
 LIPS = [61, 40, 0, 270, 291, 321, 17, 91]
@@ -16,10 +16,13 @@ LIPS = [61, 40, 0, 270, 291, 321, 17, 91]
 
 @dataclass(frozen=True)
 class Shot:
+    """The maps are float16, so that a thousand shots fit in memory."""
+
     rgb: Picture
     box: Box
+    mesh: Field
     person: Field
-    """Opacity, fading to nothing at the picture's edges."""
+    """Opacity."""
     slopes: tuple[Field, Field]
     """How far the face turns to the right and downwards."""
     hair: Field
@@ -33,9 +36,6 @@ def make_shot(rgb: Picture, box: Box, mesh: Field, segmenter: cv2.dnn.Net) -> Sh
     box = box[0] * scale, box[1] * scale, side, side
     segmenter.setInput(cv2.dnn.blobFromImage(rgb, 1 / 255, (256, 256)))
     person = np.clip(cv2.resize(segmenter.forward()[0, 0], size) * 3 - 1.8, 0, 1)
-    x, y = (np.arange(n, dtype=np.float32) for n in size)
-    person *= np.clip(np.minimum(x, x[::-1]) / (0.12 * side), 0, 1)
-    person *= np.clip(np.minimum(y * 4, y[::-1]) / (0.12 * side), 0, 1)[:, None]
 
     def area(points: Field, softness: float) -> Field:
         mask = np.zeros(rgb.shape[:2], np.uint8)
@@ -43,10 +43,11 @@ def make_shot(rgb: Picture, box: Box, mesh: Field, segmenter: cv2.dnn.Net) -> Sh
         return paint.opacity_of(paint.blur(mask, side * softness))
 
     face = area(cv2.convexHull(mesh[:, :2].astype(np.float32))[:, 0], 0.04)
-    above_ears = np.clip((box[1] + 0.4 * side - y) / (0.15 * side), 0, 1)[:, None]
+    above_ears = np.clip((box[1] + 0.4 * side - np.arange(size[1])) / (0.15 * side), 0, 1)[:, None]
     hair = np.clip(1 - 2 * face, 0, 1) * above_ears
     beard = area(mesh[BEARD, :2], 0.035) * (1 - area(mesh[LIPS, :2], 0.012))
-    return Shot(rgb, box, person, _slopes(mesh, size, side), hair, beard)
+    maps = np.array([person, hair, beard, *_slopes(mesh, size, side)], np.float16)
+    return Shot(rgb, box, mesh, maps[0], (maps[3], maps[4]), maps[1], maps[2])
 
 
 def _slopes(mesh: Field, size: paint.Size, side: float) -> tuple[Field, Field]:
@@ -63,5 +64,5 @@ def scraps(shot: Shot) -> list[Picture]:
     """The busy parts beside and below the face: real shelves, curtains, flags and clothes."""
     x, y, side = (round(value) for value in shot.box[:3])
     parts = shot.rgb[:, : max(x - side // 8, 0)], shot.rgb[:, x + side + side // 8 :], shot.rgb[y + side + side // 8 :]
-    large = [part for part in parts if min(part.shape[:2]) >= 48]
-    return [part for part in large if np.abs(cv2.Laplacian(part, cv2.CV_32F)).mean() > 2.5]
+    large = [part for part in parts if min(part.shape[:2]) >= 72]
+    return [part for part in large if np.abs(cv2.Laplacian(part, cv2.CV_32F)).mean() > 2]

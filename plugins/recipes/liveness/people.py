@@ -5,7 +5,7 @@ import numpy as np
 from numpy.random import Generator
 
 from facepad.simulation import hands, paint
-from facepad.simulation.paint import Box, Colour, Picture, chance, log_uniform, random_colour
+from facepad.simulation.paint import Box, Colour, Field, Picture, chance, log_uniform, random_colour
 
 from .shots import Shot
 
@@ -20,7 +20,7 @@ def seat(shot: Shot, cloth: Picture, backdrop: Picture, box: Box, rng: Generator
     skin = cv2.mean(cheeks)[:3]
 
     clothes, torso = _torso(cloth, centre, face, rng)
-    person = shot.person
+    person = _faded_at_the_edges(shot.person.astype(np.float32), side)
     if chance(rng, 0.55):  # keep the head and neck only
         across = (np.arange(rgb.shape[1], dtype=np.float32) - x) / side - 0.5
         down = (np.arange(rgb.shape[0], dtype=np.float32)[:, None] - y) / side
@@ -39,17 +39,22 @@ def seat(shot: Shot, cloth: Picture, backdrop: Picture, box: Box, rng: Generator
     return paint.shade(scene, 1 + paint.clouds(size, rng, 3) * rng.uniform(0, 0.1))
 
 
+def _faded_at_the_edges(person: Field, face: float) -> Field:
+    x, y = (np.arange(n, dtype=np.float32) / (0.12 * face) for n in paint.size_of(person))
+    return person * np.minimum(x, x[::-1]).clip(0, 1) * np.minimum(y * 4, y[::-1]).clip(0, 1)[:, None]
+
+
 def _restyle(shot: Shot, rng: Generator, flattering: bool) -> Picture:
     """Most portraits show older, pale people under studio lamps; most users are neither."""
     rgb, size = shot.rgb, paint.size_of(shot.rgb)
     gain = np.ones(rgb.shape[:2], np.float32)
     if chance(rng, 0.6):
-        gain *= 1 - shot.hair * rng.uniform(0.4, 0.88)
+        gain *= 1 - shot.hair.astype(np.float32) * rng.uniform(0.4, 0.88)
     if chance(rng, 0.3):
-        gain *= 1 - shot.beard * rng.uniform(0.15, 0.6)
+        gain *= 1 - shot.beard.astype(np.float32) * rng.uniform(0.15, 0.6)
     harshness = rng.uniform(0, 0.2) if flattering else rng.uniform(0.1, 0.6)
     right, down = np.clip(rng.normal((0, -0.3), 0.7), -1.3, 1.3).tolist()
-    gain *= 1 + (shot.slopes[0] * right + shot.slopes[1] * down) * harshness
+    gain *= 1 + (shot.slopes[0].astype(np.float32) * right + shot.slopes[1].astype(np.float32) * down) * harshness
     gain *= 1 + paint.ramp(size, 0) * right * harshness * 1.5
     rgb = paint.shade(rgb, gain)
     if flattering:
@@ -88,6 +93,33 @@ def with_chair(room: Picture, box: Box, rng: Generator) -> Picture:
         x, y, radius = middle[0] - width / 2, middle[1] + top * face, width * rng.uniform(0.1, 0.45)
         paint.rounded_rectangle(scene, (x, y, width, 6 * face), radius, edge)
         paint.rounded_rectangle(scene, (x + trim, y + trim, width - 2 * trim, 6 * face), radius, cover)
+    return scene
+
+
+def with_rectangle(room: Picture, box: Box, view: Picture, rng: Generator) -> Picture:
+    """A window, television, picture or doorway that frames the head as a bezel would. It may show `view`."""
+    size, centre, face = paint.size_of(room), np.add(box[:2], box[2] / 2), box[2]
+    kind = rng.choice(["window", "screen", "door"])
+    low = centre - face * np.array([log_uniform(rng, 0.55, 1.7), log_uniform(rng, 0.7, 1.6)])
+    high = centre + face * np.array([log_uniform(rng, 0.55, 1.7), 9 if kind == "door" else rng.uniform(0.3, 1.4)])
+    if kind == "door" and chance(rng, 0.6):
+        pane = paint.tone(room, gain=log_uniform(rng, 0.4, 1.2) if chance(rng, 0.5) else 1)
+    elif chance(rng, 0.4):
+        pane = paint.tone(view, gain=log_uniform(rng, 0.8, 3 if kind == "window" else 1.3))
+    else:
+        pane = paint.filled(size, random_colour(rng, 200, 255, 0.1) if kind == "window" else random_colour(rng, tint=1))
+    wood = tuple(np.array([1, 0.68, 0.42]) * rng.uniform(50, 170))
+    trim = random_colour(rng, 3, 45) if kind == "screen" else [wood, random_colour(rng, 10, 250, 0.1)][rng.integers(2)]
+    corners = np.array([[low, (high[0], low[1]), high, (low[0], high[1])]])
+    if chance(rng, 0.6):
+        corners = cv2.perspectiveTransform(corners, paint.tilt(centre, 12 * face, rng, roll=0.04, lean=0.2))
+    opening = np.zeros(room.shape[:2], np.uint8)
+    paint.polygon(opening, corners[0], (255,))
+    scene, bar = paint.over(room, pane, paint.opacity_of(opening)), face * log_uniform(rng, 0.03, 0.2)
+    paint.stroke(scene, corners[0, [0, 1, 2, 3, 0]], bar, trim)
+    if kind == "window" and chance(rng, 0.4):
+        for ends in ([[0, 1], [3, 2]], [[0, 3], [1, 2]]):
+            paint.stroke(scene, corners[0, ends].mean(1), bar / 2, trim)
     return scene
 
 

@@ -1,4 +1,4 @@
-"""What padnet's benchmarks share: the measurement captures, and intervals over their sources."""
+"""What the accuracy benchmarks share: the measurement captures, and intervals over their sources."""
 
 import dataclasses
 import os
@@ -8,11 +8,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+import facepad
 from facepad._data.samples import Sample, read_samples
 from facepad.evaluation.metrics import eer
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 Numbers = NDArray[np.float64]
+RECIPES = "default", "small"
 
 
 def captures(name: str) -> list[Sample]:
@@ -21,12 +23,21 @@ def captures(name: str) -> list[Sample]:
     return samples if name == "nuaa" else [dataclasses.replace(s, subject=s.columns["source"]) for s in samples]
 
 
+def built_in() -> dict[str, facepad.Pipeline]:
+    return {name: facepad.Pipeline.load(recipe=name) for name in RECIPES}
+
+
+def silent_face() -> facepad.Pipeline:
+    return facepad.build(features=["minifasnet"], matcher="none")
+
+
 class Scored:
     """The classes and subjects that go with arrays of scores, in which NaN means that no face was found."""
 
     def __init__(self, samples: list[Sample]) -> None:
         self.is_live = np.array([sample.is_live for sample in samples])
         self.subjects = np.array([sample.subject for sample in samples])
+        self.attackers = np.unique(self.subjects[~self.is_live])
 
     def eer(self, scores: Numbers, baseline: Numbers | None = None) -> str:
         """In percent with its 95% interval; with a baseline, the paired difference from it."""
@@ -38,15 +49,17 @@ class Scored:
 
         return self._with_interval(of)
 
-    def share(self, flags: NDArray[np.bool_], of_live: bool) -> str:
-        return self._with_interval(lambda rows: float(np.mean(flags[rows[self.is_live[rows] == of_live]])))
+    def share(self, flags: NDArray[np.bool_], among: NDArray[np.bool_]) -> str:
+        if not among.any():
+            return ""
+        return self._with_interval(lambda rows: flags[rows][among[rows]].mean() if among[rows].any() else np.nan)
 
     def _with_interval(self, statistic: Callable[[NDArray[np.int64]], float]) -> str:
         groups = [np.flatnonzero(self.subjects == subject) for subject in np.unique(self.subjects)]
         picks = np.random.default_rng(0).integers(len(groups), size=(1000, len(groups)))
         draws = (np.concatenate([groups[index] for index in pick]) for pick in picks)
         values = [statistic(rows) for rows in draws if len(set(self.is_live[rows])) == len(set(self.is_live))]
-        low, high = np.percentile(values, [2.5, 97.5]) * 100
+        low, high = np.nanpercentile(values, [2.5, 97.5]) * 100
         return f"{statistic(np.arange(len(self.is_live))) * 100:.1f} ({low:.1f} to {high:.1f})"
 
 

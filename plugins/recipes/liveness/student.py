@@ -1,4 +1,4 @@
-"""The network, and its ONNX file."""
+"""padnet's network, and its ONNX file."""
 
 import io
 
@@ -13,37 +13,39 @@ from facepad_plugins.padnet import SIDE
 
 BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
 EMBEDDING = 128
-TEACHER_SHARE = 0.5
-"""How much of the final logit is the head that imitates the teacher, and not the one that learns true labels."""
+HINT = 64
+"""How many principal components of each teacher's embedding it learns to predict."""
+MIX = {"dinov2": 0.4, "silent_face": 0.2, "label": 0.4}
+"""Each of its three logits' share in the final one: two imitate the teachers, and one learns the true label."""
 
 
 class Student(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         backbone = timm.create_model(BACKBONE, pretrained=True)
-        # The first layers stay as real photographs made them.
-        self.frozen = nn.Sequential(backbone.conv_stem, backbone.bn1, backbone.blocks[0]).requires_grad_(False)
-        self.body = nn.Sequential(
-            *backbone.blocks[1:3],
-            backbone.blocks[3][:2],  # the other four blocks are half the weights, and see only 3 x 3 cells
+        self.trunk = nn.Sequential(
+            backbone.conv_stem,
+            backbone.bn1,
+            *backbone.blocks[:3],
+            backbone.blocks[3][:2],  # the other four blocks are half the weights, and see only 4 x 4 cells
             backbone.blocks[4],
             nn.AdaptiveAvgPool2d(1),
             nn.Flatten(),
-            nn.Dropout(0.1),
-            nn.Linear(backbone.num_features, EMBEDDING),
-            nn.Hardswish(),
         )
-        self.heads = nn.Linear(EMBEDDING, 2)
-        self.mix = torch.tensor([[1 - TEACHER_SHARE], [TEACHER_SHARE]])
+        self.embedding = nn.Sequential(nn.Dropout(0.1), nn.Linear(backbone.num_features, EMBEDDING), nn.Hardswish())
+        self.logits = nn.Linear(EMBEDDING, len(MIX))
+        self.hints = nn.Linear(backbone.num_features, 2 * HINT)
 
-    def embed(self, crops: Tensor) -> Tensor:
-        """RGB in 0..255."""
-        return self.body(self.frozen.eval()((crops - 115) / 58))
+    def outputs(self, crops: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """RGB in 0..255 -> the embedding, the logits, and the guesses at the teachers' embeddings."""
+        pooled = self.trunk((crops - 115) / 58)
+        embedding = self.embedding(pooled)
+        return embedding, self.logits(embedding) * 2, self.hints(pooled)
 
     def forward(self, crops: Tensor) -> Tensor:
         """The plugin's vector: the embedding, then the logit of live."""
-        embedding = self.embed(crops)
-        return torch.cat([embedding, self.heads(embedding) @ self.mix], 1)
+        embedding, logits, _ = self.outputs(crops)
+        return torch.cat([embedding, logits @ torch.tensor([*MIX.values()])[:, None]], 1)
 
 
 def to_onnx(student: Student) -> bytes:

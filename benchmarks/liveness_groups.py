@@ -1,11 +1,11 @@
-"""False rejections by ethnicity and gender, on the London sitters whom padnet was not trained on."""
+"""False rejections by ethnicity and gender, on the London sitters, who are not trained on."""
 
 import csv
 from collections import defaultdict
 
 import cv2
 import numpy as np
-from padnet_captures import SHARED_DATA, as_scores, print_row
+from captures import SHARED_DATA, as_scores, print_row
 
 import facepad
 from facepad._frames.pictures import read_rgb
@@ -15,7 +15,7 @@ if __name__ == "__main__":
     pipeline, rng = facepad.Pipeline.load(), np.random.default_rng(0)
     people = csv.DictReader((SHARED_DATA / "london" / "people.csv").read_text("utf-8").splitlines())
     groups = defaultdict(list)
-    for person in sorted(people, key=lambda person: person["face_id"])[1::2]:  # the recipe takes the others
+    for person in people:
         photos = [read_rgb(file)[0] for file in sorted((SHARED_DATA / "london" / person["face_id"]).glob("*.jpg"))]
         simulated = [simulate_camera(cv2.resize(rgb, (480, 480)), rng) for rgb in photos for _ in range(3)]
         results = [[pipeline.check(facepad.Frame.from_rgb(rgb)) for rgb in kind] for kind in (photos, simulated)]

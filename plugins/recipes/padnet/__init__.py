@@ -1,1 +1,0 @@
-"""How padnet's weights are made."""
