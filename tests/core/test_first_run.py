@@ -130,7 +130,7 @@ for command in '''check selfie.jpg clip.mp4
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-@pytest.mark.parametrize(("recipe", "limit"), [("small", 200), ("default", 300)])
+@pytest.mark.parametrize(("recipe", "limit"), [("small", 200), ("default", 350)])
 def test_memory_is_small_at_1080p_and_flat_over_10000_frames_of_changing_size(recipe, limit):
     script = f"from memory import megabytes; print(*megabytes({recipe!r}))"
     at_1080p, early, late = map(float, run("python", script, ROOT / "benchmarks").split())

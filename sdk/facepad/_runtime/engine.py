@@ -45,8 +45,8 @@ class Engine:
         # External data would be looked for under the working folder; under a plain file there can be none.
         options.add_session_config_entry("session.model_external_initializers_file_folder_path", __file__)
         options.add_session_config_entry("optimization.disable_specified_optimizers", ",".join(_IDLE_OPTIMIZERS))
-        if isinstance(model, Path):  # its weights are used where they lie, which halves the peak of memory
-            for key in ("use_memory_mapped_ort_model", "use_ort_model_bytes_for_initializers", "disable_prepacking"):
+        if isinstance(model, Path):  # its weights are used where they lie, which takes a third off the peak of memory
+            for key in ("use_memory_mapped_ort_model", "use_ort_model_bytes_for_initializers"):
                 options.add_session_config_entry(f"session.{key}", "1")
         if profile_folder:
             options.enable_profiling, options.profile_file_prefix = True, str(profile_folder / "profile")
