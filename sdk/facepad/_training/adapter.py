@@ -11,7 +11,7 @@ from scipy.special import expit
 
 import facepad
 from facepad._data.clips import Clip
-from facepad._graph.ops.tensor import Tensor, logit, op, where
+from facepad._graph.ops.tensor import Tensor, is_score, logit, op, where
 from facepad._graph.stages.interfaces import Booleans, Classifier, Floats, NumpyFeature
 from facepad._graph.stages.loaded import LoadedStage, Stages
 from facepad._graph.vision.probe import compile_function
@@ -69,8 +69,7 @@ class Adapter(Classifier):
 
     def score(self, vector: Tensor) -> Tensor:
         start, correction = self._start_score(vector), ((vector - self._mean) * self._weights).sum() + self._bias
-        # `logit` clips, which would turn an invalid score into a valid one.
-        return where((start >= 0) & (start <= 1), op.sigmoid(logit(start) + correction), np.nan)
+        return where(is_score(start), op.sigmoid(logit(start) + correction), np.nan)
 
     def _start_score(self, vector: Tensor) -> Tensor:
         parts = [vector[span] for span, is_used in zip(self._spans, self._in_start, strict=True) if is_used]

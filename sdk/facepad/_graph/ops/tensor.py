@@ -264,6 +264,11 @@ def is_finite(values: Tensor) -> Tensor:
     return (values * 0).sum().equals(0)
 
 
+def is_score(value: Tensor) -> Tensor:
+    """Whether it is in 0..1, which NaN is not. `logit` clips, so it would make a score of anything."""
+    return (value >= 0) & (value <= 1)
+
+
 def logit(score: Tensor) -> Tensor:
     """The inverse of the sigmoid. It stops at ±9.2, past which platforms' sigmoids differ too much."""
     inside = score.clip(1e-4, 1 - 1e-4)

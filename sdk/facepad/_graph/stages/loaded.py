@@ -13,7 +13,7 @@ import numpy as np
 
 from facepad._graph.ops.compose import Tree, isolated
 from facepad._graph.ops.sampler import Sampler
-from facepad._graph.ops.tensor import Tensor, concat, logit, op, stack, where
+from facepad._graph.ops.tensor import Tensor, concat, is_score, logit, op, stack, where
 from facepad._graph.stages.faces import Face
 from facepad._graph.stages.interfaces import Classifier, Detector, Feature, Matcher, QualityGate, SessionStep, Stage
 from facepad._graph.stages.recipe import Choice, Recipe, Thresholds
@@ -189,7 +189,7 @@ def own_score(features: Sequence[LoadedStage[Feature]], vectors: Sequence[Tensor
 
 def fuse(scores: Tensor) -> Tensor:
     """(N,) -> (): the mean of their logits, as a score. NaN if one is not a score."""
-    return where(((scores >= 0) & (scores <= 1)).all(), op.sigmoid(logit(scores).mean()), np.nan)
+    return where(is_score(scores).all(), op.sigmoid(logit(scores).mean()), np.nan)
 
 
 def identity(*stages: LoadedStage[Any]) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from facepad._graph.ops.compose import branch, isolated
 from facepad._graph.ops.inputs import Inputs
 from facepad._graph.ops.sampler import Sampler
-from facepad._graph.ops.tensor import Tensor, length, where
+from facepad._graph.ops.tensor import Tensor, is_score, length, where
 from facepad._graph.stages.loaded import Stages
 from facepad._graph.vision import quality
 from facepad._graph.vision.bars import without_bars
@@ -50,7 +50,7 @@ def judge(
     matching = match(stages.matcher, frame, to_match, inputs.templates, inputs.setting(Setting.ENROLL).equals(1))
     matched = (matching.similarities > thresholds[2]).any()
 
-    is_valid = (score.value >= 0) & (score.value <= 1)
+    is_valid = is_score(score.value)
     tests = [
         (is_valid, Reason.INVALID_SCORE),
         (~(score.value < thresholds[1]), Reason.LOOKS_LIKE_ATTACK),

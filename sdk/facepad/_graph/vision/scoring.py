@@ -6,7 +6,7 @@ import numpy as np
 
 from facepad._graph.ops.compose import branch
 from facepad._graph.ops.sampler import Sampler
-from facepad._graph.ops.tensor import Tensor, const, logit, op, where
+from facepad._graph.ops.tensor import Tensor, const, is_score, logit, op, where
 from facepad._graph.stages.faces import Face
 from facepad._graph.stages.interfaces import Feature
 from facepad._graph.stages.loaded import Stages, own_score, vector_of
@@ -55,7 +55,7 @@ def score_face(
     # A classifier may have been trained on just the faces that the first look gets wrong.
     is_sure = const(False) if stages.classifier else logit(first) < logit(attack_threshold) - SURE_OF_ATTACK
     looks_again = is_fresh & where(plan.in_session, plan.wants_second_look & is_fit, ~is_sure)
-    corrected = where((first >= 0) & (first <= 1), op.sigmoid(logit(first) + plan.correction), np.nan)
+    corrected = where(is_score(first), op.sigmoid(logit(first) + plan.correction), np.nan)
     value = branch(looks_again, stages.score(*(vectors | shared).values()), where(is_fresh, corrected, kept))
     return Score(value, is_fresh, looks_again, logit(value) - logit(first))
 
