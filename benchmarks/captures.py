@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 import facepad
 from facepad._data.samples import Sample, read_samples
+from facepad._runtime.built_in import RECIPES
 from facepad.evaluation.metrics import eer
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 Numbers = NDArray[np.float64]
-RECIPES = "default", "small"
 
 
 def captures(name: str) -> list[Sample]:

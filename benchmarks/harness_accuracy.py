@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from captures import print_row
+
 from facepad.evaluation import Method, evaluate_pad
 
 CAPTURES = Path(os.environ["FACEPAD_CAPTURES"])
@@ -12,8 +14,7 @@ def measure(name: str, captures: Path, method: Method, **split: object) -> None:
     figures = evaluate_pad(captures, method, verdicts=False, **split).figures
     rates = [f"{100 * figures[rate]:.1f}" for rate in ("eer", "auc", "apcer", "bpcer", "acer")]
     low, high = figures["intervals"]["acer"]["over_subjects"]
-    cells = [captures.name, name, *rates, f"{100 * low:.0f} to {100 * high:.0f}", str(figures["no_score"])]
-    print(f"| {' | '.join(cells)} |", flush=True)
+    print_row(captures.name, name, *rates, f"{100 * low:.0f} to {100 * high:.0f}", figures["no_score"])
 
 
 if __name__ == "__main__":

@@ -4,6 +4,8 @@ import os
 import tempfile
 from pathlib import Path
 
+from captures import print_row
+
 import facepad
 from facepad._data.clips import read_clips
 from facepad._data.samples import read_samples
@@ -20,10 +22,6 @@ def measure(model: facepad.Pipeline, name: str, runner: Runner) -> str:
     clips = read_clips(runner, model.content, ["score"], read_samples(CAPTURES / name), FRAMES)
     rates = Rates.of([(clip, Thresholds(**model.manifest.thresholds)) for clip in clips if clip.outputs])
     return " / ".join(f"{100 * rate:.1f}" for rate in (rates.eer, rates.live_accepted, rates.attacks_accepted))
-
-
-def print_row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,12 @@
 """Both built-in models beside Silent-Face on the measurement captures, whole and cut close."""
 
 import numpy as np
-from captures import RECIPES, Scored, as_scores, built_in, captures, print_row, silent_face
+from captures import Scored, as_scores, built_in, captures, print_row, silent_face
 from liveness_edits import Edit, check_edited, close, plain
 
 import facepad
 from facepad._data.samples import Sample
+from facepad._runtime.built_in import RECIPES
 
 FRAMINGS = {"whole": plain, "close": close(0.4, 0.7)}
 

@@ -1,10 +1,11 @@
 """The verdicts on live `webcam` frames that are edited, and on their attacks with less and less around the face."""
 
 import numpy as np
-from captures import RECIPES, built_in, captures, print_row
+from captures import built_in, captures, print_row
 from liveness_edits import DRAWINGS, OF_LIVE_FRAMES, check_edited, close
 
 from facepad import Result
+from facepad._runtime.built_in import RECIPES
 
 
 def percent(results: list[Result], verdict: str) -> str:
