@@ -50,6 +50,11 @@ class Reason(Code):
     CHALLENGE_FAILED = auto()
     ENDED_EARLY = auto()
     SIDEWAYS = auto()
+    FACE_COVERED = auto()
+    EYES_SHUT = auto()
+    TURN_HEAD = auto()
+    WRONG_ACTION = auto()
+    LATE_ACTION = auto()
 
     @classmethod
     def named(cls, name: str) -> "Reason":
@@ -82,21 +87,19 @@ GUIDANCE = {
     Reason.BLINK: "Blink",
     Reason.OPEN_MOUTH: "Open your mouth",
     Reason.LOOK_STRAIGHT: "Now look straight ahead",
+    Reason.FACE_COVERED: "Uncover your face",
+    Reason.EYES_SHUT: "Open your eyes",
+    Reason.TURN_HEAD: "Turn your head a little",
     Reason.LOOKS_LIVE: "Done",
+    Reason.NO_MATCH: "This is not the enrolled face",
+    Reason.TIMED_OUT: "Time ran out",
+    Reason.ENDED_EARLY: "The check stopped too soon",
+    Reason.CHALLENGE_FAILED: "The steps were not completed",
+    Reason.WRONG_ACTION: "Make only the move that is asked for",
+    Reason.LATE_ACTION: "Make each move as soon as it is asked for",
+    **dict.fromkeys([Reason.HOLD_STILL, Reason.BAD_FRAME, Reason.BAD_TIMESTAMP, Reason.INVALID_SCORE], "Hold still"),
     **dict.fromkeys(
-        [Reason.HOLD_STILL, Reason.NO_MATCH, Reason.BAD_FRAME, Reason.BAD_TIMESTAMP, Reason.INVALID_SCORE], "Hold still"
-    ),
-    **dict.fromkeys(
-        [
-            Reason.UNCERTAIN,
-            Reason.LOOKS_LIKE_ATTACK,
-            Reason.BAD_STATE,
-            Reason.BAD_SETTINGS,
-            Reason.TIMED_OUT,
-            Reason.CHALLENGE_FAILED,
-            Reason.ENDED_EARLY,
-        ],
-        "That did not work",
+        [Reason.UNCERTAIN, Reason.LOOKS_LIKE_ATTACK, Reason.BAD_STATE, Reason.BAD_SETTINGS], "That did not work"
     ),
 }
 """What to show the user. No text tells an attack from another failure, as that would coach an attacker."""
@@ -140,6 +143,7 @@ class Setting(Code):
     CHALLENGE_SEED = auto()
     ACTION_LIMIT_MS = auto()
     ENROLL = auto()
+    EVIDENCE = auto()
 
 
 SETTING_SLOTS = 16
@@ -153,5 +157,6 @@ SETTING_LIMITS = {
     Setting.CHALLENGE_SEED: 2**53,
     Setting.ACTION_LIMIT_MS: 600_000,
     Setting.ENROLL: 1,
+    Setting.EVIDENCE: 1,
 }
 """The highest value of each. The lowest is 0."""

@@ -7,7 +7,7 @@ from facepad._graph.ops.portability import check_portability, operator_list
 from facepad._graph.stages.weights import OFFLINE_FOLDER
 from facepad._runtime.inputs import settings, template_rows
 from facepad._runtime.manifest import Manifest
-from facepad._runtime.migration import format_1_upgrade
+from facepad._runtime.migration import model_upgrades
 
 __all__ = [
     "OFFLINE_FOLDER",
@@ -16,7 +16,7 @@ __all__ = [
     "Manifest",
     "camera_buffer",
     "check_portability",
-    "format_1_upgrade",
+    "model_upgrades",
     "operator_list",
     "selfie",
     "settings",

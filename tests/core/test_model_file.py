@@ -72,9 +72,9 @@ def test_a_damaged_file_is_refused(damage):
 
 def test_a_newer_file_asks_for_an_upgrade():
     newer = serialize(
-        onnx.load_from_string(scripted().content), dataclasses.replace(scripted().manifest, format_version=3)
+        onnx.load_from_string(scripted().content), dataclasses.replace(scripted().manifest, format_version=4)
     )
-    with pytest.raises(facepad.FacepadError, match=r"format 3.*upgrade facepad"):
+    with pytest.raises(facepad.FacepadError, match=r"format 4.*upgrade facepad"):
         facepad.Pipeline(newer)
 
 
@@ -171,7 +171,7 @@ def test_a_cut_or_rounded_state_ends_the_session():
 def test_a_state_that_has_ended_holds_nothing_of_the_face():
     assert np.count_nonzero(nearly_accepted()) > 1000
     for ending in (in_session(600, nearly_accepted()), in_session(60_000, nearly_accepted())):
-        assert ending["final"] and np.count_nonzero(ending["next_state"]) < 6
+        assert ending["final"] and np.count_nonzero(ending["next_state"]) < 9
 
 
 def test_settings_cannot_change_midway():

@@ -135,7 +135,7 @@ def test_outcomes(said, name, expected):
         ("cut model", "MODEL: .*cut short"),
         ("empty model", "MODEL: .*not a facepad model"),
         ("missing model", "INPUT: Cannot read missing.onnx"),
-        ("newer model", "MODEL: .*format 3.*upgrade"),
+        ("newer model", "MODEL: .*format 4.*upgrade"),
         ("inconsistent model", "MODEL: .*inconsistent"),
         ("unloadable model", "MODEL: .*ONNX Runtime says"),
         ("external model", "MODEL: .*ONNX Runtime says"),

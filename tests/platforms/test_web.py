@@ -131,7 +131,7 @@ def test_the_module_reads_a_picture_and_names_bad_input(site, pipeline, samples,
     manifest = json.loads((site / "manifest.json").read_text())
     folders = {
         "damaged": (flipped(pipeline.content), {}),
-        "newer": (pipeline.content, {"format_version": 3}),
+        "newer": (pipeline.content, {"format_version": 4}),
         "limited": (pipeline.content, {"limits": manifest["limits"] | {"strictness": 2}}),
     }
     for name, (model, changes) in folders.items():

@@ -1,13 +1,13 @@
 // Runs a facepad model file on ONNX Runtime Web. Every decision is in that file; docs/web.md describes this host.
 
-import { FORMAT_1, GUIDANCE } from "./constants.mjs";
+import { GUIDANCE, LIMITS, UPGRADES } from "./constants.mjs";
 import { FacepadError, Frame, require } from "./frame.mjs";
 import { Grabber } from "./grabber.mjs";
 import * as ort from "./ort.wasm.bundle.min.mjs";
 
 export { FacepadError, Frame };
 
-const FORMAT = 2;
+const FORMAT = UPGRADES.length + 1;
 const SETTING_SLOTS = 16;
 // Together these take a third of the time to load a model, and make no frame faster.
 const IDLE_OPTIMIZERS = "CommonSubexpressionElimination,GatherSliceToSplitFusion,MatMulAddFusion,ReshapeFusion";
@@ -40,10 +40,11 @@ export class Pipeline {
     if ((await sha256(content)) !== manifest.sha256) {
       throw refusal("it is damaged, or manifest.json is another model's; export it again");
     }
-    if (manifest.format_version === 1) {
-      // Protocol buffers merge when they are joined, so these bytes add what format 2 has.
-      content = new Uint8Array(await new Blob([content, Uint8Array.from(FORMAT_1.upgrade)]).arrayBuffer());
-      manifest = { guidance: GUIDANCE, limits: FORMAT_1.limits, ...manifest };
+    if (manifest.format_version < FORMAT) {
+      // Protocol buffers merge when they are joined, so these bytes add what later formats have.
+      const upgrade = Uint8Array.from(UPGRADES[manifest.format_version - 1]);
+      content = new Uint8Array(await new Blob([content, upgrade]).arrayBuffer());
+      manifest = { guidance: GUIDANCE, limits: LIMITS, ...manifest };
     }
     const extra = { optimization: { disable_specified_optimizers: IDLE_OPTIMIZERS } };
     try {

@@ -10,7 +10,8 @@ from facepad._graph.ops.compose import argument, branch, to_model
 from facepad._graph.ops.inputs import Inputs
 from facepad._graph.ops.tidy import tidy
 from facepad._graph.session import settings
-from facepad._graph.session.session import Outcome, SessionGraph
+from facepad._graph.session.outcome import Outcome
+from facepad._graph.session.session import SessionGraph
 from facepad._graph.stages.interfaces import NumpyFeature
 from facepad._graph.stages.loaded import Stages, describe, identity
 from facepad._graph.stages.recipe import Recipe, StageSpec, Thresholds
@@ -73,7 +74,7 @@ def join(stages: Stages, thresholds: Thresholds | None = None, training: dict[st
     located = locate(stages.detector, frame, is_readable, inputs.given_points, resumed.shortcuts.track)
     judgement = judge(stages, inputs, frame, frame_is_valid, located, resumed.score_plan, limits)
     advanced = session.advance(resumed, frame, located, judgement)
-    outcome = branch(in_session, advanced, Outcome.of_still(judgement.reason))
+    outcome = branch(in_session, advanced, Outcome.of_still(judgement))
 
     outputs = {
         "verdict": verdict_of(outcome.reason),
@@ -87,13 +88,20 @@ def join(stages: Stages, thresholds: Thresholds | None = None, training: dict[st
         "quality": judgement.quality,
         "final": outcome.is_final.astype(np.int32),
         "finish_reason": outcome.finish_reason,
-        "is_best_frame": outcome.is_best_frame.astype(np.int32),
+        "cause": outcome.cause,
+        "step": outcome.status.step.astype(np.int32),
+        "step_count": outcome.status.step_count.astype(np.int32),
+        "time_left_ms": outcome.status.time_left_ms,
+        "is_best_frame": outcome.handed.is_best_frame.astype(np.int32),
         "progress": outcome.progress,
         "best_timestamp_ms": outcome.best_timestamp_ms,
         "next_state": outcome.next_state,
         "similarities": judgement.matching.similarities,
         "matched": judgement.matched.astype(np.int32),
-        "template": judgement.matching.template,
+        "template": outcome.handed.template,
+        "keeps_template": outcome.handed.keeps_template.astype(np.int32),
+        "evidence": outcome.handed.recorded.evidence,
+        "restarts_evidence": outcome.handed.recorded.restarts_evidence.astype(np.int32),
     }
     return serialize(tidy(to_model(inputs._asdict() | {THRESHOLDS: limits}, outputs)), manifest)
 

@@ -10,7 +10,7 @@ from typing import Any, Self
 from facepad.codes import GUIDANCE, SETTING_LIMITS, Action, Reason, Setting, Verdict
 from facepad.errors import ModelError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 CHECKSUM_KEY, CHECKSUM_LENGTH = "facepad.sha256", 64
 MAX_MODEL_BYTES = 2**30
 

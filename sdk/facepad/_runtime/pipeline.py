@@ -14,10 +14,18 @@ from facepad._frames.videos import read_video
 from facepad._runtime import inputs
 from facepad._runtime.built_in import built_in_model
 from facepad._runtime.engine import Engine
-from facepad._runtime.manifest import CHECKSUM_KEY, CHECKSUM_LENGTH, MAX_MODEL_BYTES, Manifest, checksum_ok
-from facepad._runtime.migration import format_1_upgrade
+from facepad._runtime.manifest import (
+    CHECKSUM_KEY,
+    CHECKSUM_LENGTH,
+    FORMAT_VERSION,
+    MAX_MODEL_BYTES,
+    Manifest,
+    checksum_ok,
+)
+from facepad._runtime.migration import model_upgrades
 from facepad._runtime.results import Result
 from facepad._runtime.session import Challenge, Session, session_settings
+from facepad._runtime.tickets import ticket_settings
 from facepad.errors import InputError, ModelError
 from facepad.files import PathLike, write_atomically
 
@@ -42,8 +50,8 @@ class Pipeline:
                 raise ModelError(f"{problem}; copy it again, or make one with `facepad build`")
             self.engine = Engine(optimized or content, threads=threads)
             self.manifest = Manifest.from_json(self.engine.metadata.get("facepad.manifest", ""))
-            if self.manifest.format_version == 1:
-                self.engine = Engine(content + format_1_upgrade(), threads=threads)
+            if self.manifest.format_version < FORMAT_VERSION:
+                self.engine = Engine(content + model_upgrades()[self.manifest.format_version - 1], threads=threads)
         except ModelError as error:
             raise ModelError(f"Cannot load {name}: {str(error).rstrip('.')}.") from error
         self.content = content
@@ -124,6 +132,7 @@ class Pipeline:
         timeout_ms: float | None = None,
         strictness: float = 0,
         enroll: bool = False,
+        ticket: str | None = None,
     ) -> Session:
         """Start one attempt on a camera's frames.
 
@@ -133,6 +142,7 @@ class Pipeline:
             timeout_ms: By default, 10 s plus the actions' limits.
             strictness: 1 asks for twice the evidence, and 2 for three times.
             enroll: A live result then has the best frame's template.
+            ticket: From `Verifier.issue`. It sets the options, and the session collects `evidence` for the server.
 
         Returns:
             The session, to be given frames.
@@ -141,6 +151,10 @@ class Pipeline:
             inputs.require_matcher(self.manifest.template_bytes)
         templates = [template] if isinstance(template, bytes) else template
         rows = inputs.template_rows(templates, self.manifest.template_bytes)
+        if ticket is not None:
+            if challenge or timeout_ms is not None or strictness or enroll:
+                raise InputError("A ticket sets the session's options, so give it no other but `template`.")
+            return Session(self.engine, self.manifest, ticket_settings(ticket, self.manifest), rows, ticket)
         settings = session_settings(self.manifest.limits, challenge, timeout_ms, strictness, enroll)
         return Session(self.engine, self.manifest, settings, rows)
 

@@ -1,8 +1,8 @@
 """What a check gives back."""
 
 import math
-from dataclasses import dataclass, field
-from typing import Any, Self
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,12 +50,22 @@ class Result:
     """This frame's template, when one was asked for. A session gives its best frame's, once it has ended live."""
     guidance: str = field(default="", repr=False)
     """The reason as a short English text for the user."""
+    cause: Reason | None = None
+    """Behind a final `undecided`: the advice that held it back most, `wrong_action`, `late_action`, or the reason."""
+    cause_guidance: str = field(default="", repr=False)
+    """The cause as a short English text that says what to do."""
+    step: int = 0
+    """In a challenge, the number of the action that is asked for, from 1. Otherwise 0."""
+    step_count: int = 0
+    """How many actions the challenge has."""
+    time_left_ms: float | None = None
+    """In a session, the time that is left for the action that is asked for, or with none, for the session."""
 
     def __bool__(self) -> bool:
         raise TypeError("A result is neither true nor false; test result.verdict == 'live'.")
 
     @classmethod
-    def from_outputs(cls, outputs: Arrays, manifest: Manifest, scale: float) -> Self:
+    def from_outputs(cls, outputs: Arrays, manifest: Manifest, scale: float) -> "Result":
         """Make a result from the `outputs` of a model with this `manifest`, multiplying coordinates by `scale`."""
         face = None
         if outputs["face_found"]:
@@ -66,7 +76,7 @@ class Result:
                 landmarks=outputs["landmarks"] * np.float32(scale),
             )
         reason = manifest.codes["reasons"][outputs["reason"]]
-        return cls(
+        result = cls(
             verdict=Verdict(manifest.codes["verdicts"][outputs["verdict"]]),
             reason=Reason.named(reason),
             guidance=manifest.guidance[reason],
@@ -77,7 +87,13 @@ class Result:
             best_timestamp_ms=_number(outputs["best_timestamp_ms"]),
             similarities=tuple(outputs["similarities"].tolist()),
             template=outputs["template"].tobytes() or None,
+            step=int(outputs["step"]),
+            step_count=int(outputs["step_count"]),
+            time_left_ms=_number(outputs["time_left_ms"]),
         )
+        if result.final and result.verdict is Verdict.UNDECIDED:
+            return undecided(result, manifest, reason, manifest.codes["reasons"][outputs["cause"]])
+        return result
 
     def to_dict(self) -> dict[str, Any]:
         """Return the fields of `facepad check --json`, as plain Python values."""
@@ -86,7 +102,19 @@ class Result:
             "points": np.round(self.face.points, 1).tolist(),
             "confidence": round(self.face.confidence, 4),
         }
-        return {"verdict": self.verdict, "reason": self.reason, "score": self.score, "face": face}
+        return {"verdict": self.verdict, "reason": self.reason, "cause": self.cause, "score": self.score, "face": face}
+
+
+def undecided(last: Result, manifest: Manifest, reason: str, cause: str) -> Result:
+    """The `last` result, as the final one."""
+    return replace(
+        last,
+        final=True,
+        reason=Reason.named(reason),
+        guidance=manifest.guidance[reason],
+        cause=Reason.named(cause),
+        cause_guidance=manifest.guidance[cause],
+    )
 
 
 def _number(value: NDArray[Any]) -> float | None:

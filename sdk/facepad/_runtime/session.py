@@ -11,7 +11,8 @@ from facepad._frames.frame import Bytes, Frame
 from facepad._runtime import inputs
 from facepad._runtime.engine import Arrays, Engine
 from facepad._runtime.manifest import Manifest
-from facepad._runtime.results import Result
+from facepad._runtime.results import Result, undecided
+from facepad._runtime.tickets import evidence_head
 from facepad.codes import Action, Reason, Verdict
 from facepad.errors import InputError
 
@@ -46,14 +47,18 @@ class Challenge:
 class Session:
     """One attempt by one person. Use it from one thread at a time.
 
-    `Pipeline.session` makes it, from the model's `engine` and `manifest` and the inputs `settings` and `templates`.
+    `Pipeline.session` makes it, from the model's `engine` and `manifest` and the inputs `settings` and `templates`,
+    and the `ticket` if there is one.
     """
 
-    def __init__(self, engine: Engine, manifest: Manifest, settings: inputs.Numbers, templates: Bytes) -> None:
-        self._engine, self._manifest = engine, manifest
+    def __init__(
+        self, engine: Engine, manifest: Manifest, settings: inputs.Numbers, templates: Bytes, ticket: str | None = None
+    ) -> None:
+        self._engine, self._manifest, self._ticket = engine, manifest, ticket
+        self._evidence = bytearray()
         self._kept: Arrays = {"settings": settings, "templates": templates, "state": np.zeros(0)}
         self._best_template: bytes | None = None
-        self._finish_reason: str = Reason.NO_FACE
+        self._finish: list[str] = [Reason.NO_FACE, Reason.NO_FACE]
         guidance = manifest.guidance[Reason.NO_FACE]
         self.result = Result(Verdict.UNDECIDED, Reason.NO_FACE, None, None, final=False, progress=0, guidance=guidance)
         """The latest result."""
@@ -75,10 +80,13 @@ class Session:
             outputs = self._engine.run(feed)
             result = Result.from_outputs(outputs, self._manifest, frame.scale)
             self._kept["state"] = outputs["next_state"]
-            self._finish_reason = self._manifest.codes["reasons"][outputs["finish_reason"]]
-            self._best_template = result.template if outputs["is_best_frame"] else self._best_template
+            self._finish = [self._manifest.codes["reasons"][outputs[name]] for name in ("finish_reason", "cause")]
+            if outputs["restarts_evidence"]:
+                self._evidence.clear()
+            self._evidence += outputs["evidence"].tobytes()
+            self._best_template = result.template if outputs["keeps_template"] else self._best_template
             template = self._best_template if result.verdict is Verdict.LIVE else None
-            self._report(dataclasses.replace(result, template=template) if result.template else result)
+            self._report(dataclasses.replace(result, template=template) if result.template or template else result)
         return self.result
 
     def play(self, frames: Iterable[tuple[Frame, float]]) -> Iterator[tuple[Frame, float]]:
@@ -103,9 +111,21 @@ class Session:
             The final result. Without a verdict yet, it is undecided.
         """
         if not self.result.final:
-            reason, guidance = Reason.named(self._finish_reason), self._manifest.guidance[self._finish_reason]
-            self._report(dataclasses.replace(self.result, reason=reason, guidance=guidance, final=True))
+            self._report(undecided(self.result, self._manifest, *self._finish))
         return self.result
+
+    def evidence(self) -> bytes:
+        """Give what the server needs to judge this session for itself. It shows the user's face.
+
+        Returns:
+            The bytes for `Verifier.verify`.
+
+        Raises:
+            FacepadError: The session has no ticket.
+        """
+        if self._ticket is None:
+            raise InputError("Only a session with a ticket collects evidence; give `ticket=` to `Pipeline.session`.")
+        return evidence_head(self._ticket) + self._evidence
 
     def _report(self, result: Result) -> None:
         self.result = result

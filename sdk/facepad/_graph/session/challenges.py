@@ -43,6 +43,10 @@ class ChallengeState(NamedTuple):
     is_seen: Tensor
     rested_ms: Tensor
 
+    def step(self, plan: Plan) -> Tensor:
+        """The number of the action that is asked for, or 0."""
+        return where((self.settled_ms >= SETTLE_MS) & (self.done < plan.count), self.done + 1, 0)
+
 
 @dataclass
 class ChallengeStep(SessionStep):
@@ -64,7 +68,7 @@ class ChallengeStep(SessionStep):
         """A frame that is not usable moves only the clock."""
         plan, pose = self.plan, gestures.pose(self.detector, seen.frame, seen.face.landmarks)
         is_usable = seen.is_usable & is_finite(pose)
-        is_asking = (old.settled_ms >= SETTLE_MS) & (old.done < plan.count)
+        is_asking = old.step(plan) > 0
         settling_ms = where(old.settled_ms < SETTLE_MS, seen.usable_ms, 0)
         settled_ms = old.settled_ms + settling_ms
         drift = where(is_usable, pose - old.pose_at_rest, 0)
@@ -91,10 +95,13 @@ class ChallengeStep(SessionStep):
             ChallengeState(settled_ms, pose_at_rest, done, seed, action, seen.now_ms, const(False), const(0.0)),
             ChallengeState(settled_ms, pose_at_rest, done, old.seed, old.action, old.asked_at_ms, is_seen, rested_ms),
         )
-        is_prompting = (settled_ms >= SETTLE_MS) & (done < plan.count)
+        is_prompting = new.step(plan) > 0
         advice: dict[str, Tensor] = {Reason.LOOK_STRAIGHT: is_prompting & new.is_seen}
         advice |= {Reason(action): is_prompting & new.action.equals(action.code) for action in Action}
-        veto: dict[str, Tensor] = {Reason.CHALLENGE_FAILED: (is_watching & is_moving & ~is_right) | is_late}
+        veto: dict[str, Tensor] = {
+            Reason.WRONG_ACTION: is_watching & is_moving & ~is_right,
+            Reason.LATE_ACTION: is_late,
+        }
         return new, Finding(tasks=plan.count, done=done, advice=advice, veto=veto)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from facepad._graph.ops.tensor import Tensor, is_finite, minimum, stack, where
+from facepad._graph.ops.tensor import Tensor, const, is_finite, minimum, stack, where
 from facepad._graph.session.evidence import needed_for_live
 from facepad._graph.stages.findings import Finding, Observation
 from facepad._graph.vision.reasons import first_failure
@@ -43,7 +43,7 @@ def decide(
         (~(is_live & confirms_live & ~is_attack), Reason.LOOKS_LIVE),
     ]
     progress = (share.clip(0, 1) + minimum(done, tasks).sum()) / (1 + tasks.sum())
-    prompt = first_failure([*advice, (~seen.is_mismatch, Reason.NO_MATCH)], Reason.HOLD_STILL.code, reasons)
+    prompt = first_failure([*advice, (const(False), Reason.HOLD_STILL)], known=reasons)
     return Decision(
         ending=first_failure(endings, known=reasons),
         prompt=prompt,

@@ -1,18 +1,19 @@
 """One verdict from many frames. docs/sessions.md gives the rules in words."""
 
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from facepad._graph.ops.compose import branch
 from facepad._graph.ops.inputs import Inputs
 from facepad._graph.ops.sampler import Sampler
-from facepad._graph.ops.tensor import Tensor, const, is_finite, where
-from facepad._graph.session import best_frame, clock, second_look, settings, tracking
+from facepad._graph.ops.tensor import Tensor, const, is_finite, minimum, where
+from facepad._graph.session import best_frame, cause, clock, merging, recording, second_look, settings, tracking
 from facepad._graph.session.challenges import ChallengeStep
 from facepad._graph.session.decision import decide
 from facepad._graph.session.evidence import ScoreEvidence
 from facepad._graph.session.gestures import sees_gestures
+from facepad._graph.session.outcome import Handed, Outcome, Status
 from facepad._graph.session.state import pack, unpack
 from facepad._graph.session.steps import PluginStep, initial_states, run_steps
 from facepad._graph.stages.findings import Observation
@@ -28,12 +29,16 @@ from facepad.codes import Reason, Setting
 class State(NamedTuple):
     ending: Tensor
     """The final reason's code, or `NO_REASON`."""
+    prompt: Tensor
     clock: clock.Clock
     previous: tracking.PreviousFrame
     asks_to_move: Tensor
     steps: tuple[Any, ...]
     second_look: second_look.SecondLook
     best_frame: best_frame.BestFrame
+    merged: merging.Merged
+    recording: recording.Recording
+    held_ms: Tensor
 
 
 class Resumed(NamedTuple):
@@ -45,23 +50,6 @@ class Resumed(NamedTuple):
     tick: clock.Tick
     shortcuts: tracking.Shortcuts
     score_plan: ScorePlan
-
-
-class Outcome(NamedTuple):
-    reason: Tensor
-    finish_reason: Tensor
-    """The reason if the frames ran out now."""
-    is_final: Tensor
-    progress: Tensor
-    is_best_frame: Tensor
-    best_timestamp_ms: Tensor
-    next_state: Tensor
-
-    @classmethod
-    def of_still(cls, reason: Tensor) -> Self:
-        return cls(
-            reason, reason, const(True), const(1.0), const(False), const(np.nan, np.float64), const([], np.float64)
-        )
 
 
 class SessionGraph:
@@ -105,21 +93,32 @@ class SessionGraph:
         is_scored = score.is_fresh | shortcuts.track.is_steady
         best, is_best = best_frame.step(old.best_frame, seen, judged.quality, is_scored, self._inputs.timestamp_ms[0])
 
-        new = State(decision.ending, resumed.clock, previous, decision.asks_to_move, step_states, look, best)
+        merged, template, keeps = merging.step(
+            old.merged, self._stages.matcher, seen, judged.matching.template, is_best
+        )
+        is_last, is_prompt_new = ~decision.ending.equals(NO_REASON), ~decision.prompt.equals(old.prompt)
+        is_wanted = self._inputs.setting(Setting.EVIDENCE).equals(1)
+        record, recorded = recording.step(old.recording, seen, is_wanted, previous.has_face, is_last, is_prompt_new)
+        held_ms = cause.step(old.held_ms, seen, judged.reason, decision.prompt)
+
+        new = State(
+            *(decision.ending, decision.prompt, resumed.clock, previous, decision.asks_to_move, step_states),
+            *(look, best, merged, record, held_ms),
+        )
         landmarks = where(previous.has_face & is_finite(located.face.landmarks), located.face.landmarks, 0)
         reason = where(judged.is_usable, decision.prompt, judged.reason)
-        was_going_well = judged.is_usable & ~reason.equals(Reason.NO_MATCH.code)
-        counted = self._outcome(new, landmarks, reason, was_going_well, decision.progress, is_best)
-        out_of_order = const(Reason.BAD_TIMESTAMP.code, np.int32)
-        ignored = self._outcome(
-            old, shortcuts.track.face.landmarks, out_of_order, const(False), const(0.0), const(False)
-        )
-        return branch(resumed.tick.is_in_order & ~resumed.is_over, counted, ignored)
+        was_going_well = judged.is_usable & ~seen.is_mismatch
+        finish_reason = where(was_going_well, Reason.ENDED_EARLY.code, judged.reason)
+        counted = new, landmarks, reason, finish_reason, decision.progress, Handed(is_best, template, keeps, recorded)
+        late = const(Reason.BAD_TIMESTAMP.code, np.int32)
+        ignored = old, shortcuts.track.face.landmarks, late, late, const(0.0), Handed.nothing(const([], np.uint8))
+        return self._outcome(*branch(resumed.tick.is_in_order & ~resumed.is_over, counted, ignored))
 
     def _steps(self) -> list[SessionStep]:
+        """The challenge, where the detector allows one, comes first."""
         detector, plan = self._stages.detector.stage, settings.challenge_plan(self._inputs)
         challenge = [ChallengeStep(detector, plan)] if sees_gestures(detector) else []
-        return [ScoreEvidence(self._thresholds, self._strictness()), *challenge, *map(PluginStep, self._stages.steps)]
+        return [*challenge, ScoreEvidence(self._thresholds, self._strictness()), *map(PluginStep, self._stages.steps)]
 
     def _strictness(self) -> Tensor:
         return self._inputs.setting(Setting.STRICTNESS).astype(np.float32)
@@ -127,32 +126,48 @@ class SessionGraph:
     def _initial_state(self) -> State:
         return State(
             const(NO_REASON, np.int32),
+            const(Reason.HOLD_STILL.code, np.int32),
             clock.Clock.initial(),
             tracking.PreviousFrame.initial(),
             const(False),
             initial_states(self._steps()),
             second_look.SecondLook.initial(),
             best_frame.BestFrame.initial(),
+            merging.Merged.initial(self._stages.matcher),
+            recording.Recording.initial(),
+            cause.initial(len(self._stages.guidance())),
         )
 
     def _outcome(
-        self, state: State, landmarks: Tensor, reason: Tensor, was_going_well: Tensor, progress: Tensor, is_best: Tensor
+        self, state: State, landmarks: Tensor, reason: Tensor, finish_reason: Tensor, progress: Tensor, handed: Handed
     ) -> Outcome:
-        is_final, settings_input = ~state.ending.equals(NO_REASON), self._inputs.settings
+        is_final, settings_input, best = ~state.ending.equals(NO_REASON), self._inputs.settings, state.best_frame
         # Nothing of the face stays in a state that has ended.
-        wiped = self._initial_state()._replace(ending=state.ending, best_frame=state.best_frame)
-        best = state.best_frame
+        wiped = self._initial_state()._replace(ending=state.ending, best_frame=best, held_ms=state.held_ms)
+        is_failed_action = state.ending.equals([Reason.WRONG_ACTION.code, Reason.LATE_ACTION.code]).any()
+        ending = where(is_failed_action, Reason.CHALLENGE_FAILED.code, state.ending)
+        speaks_for_itself = is_final & ~state.ending.equals(Reason.TIMED_OUT.code)
         return Outcome(
-            reason=either(state.ending, reason),
-            finish_reason=either(state.ending, where(was_going_well, Reason.ENDED_EARLY.code, reason)),
+            reason=either(ending, reason),
+            finish_reason=either(ending, finish_reason),
+            cause=where(speaks_for_itself, state.ending, cause.longest(state.held_ms)),
             is_final=is_final,
             progress=where(is_final, 1, progress),
-            is_best_frame=is_best,
+            status=self._status(state, is_final),
             best_timestamp_ms=where(best.frame_quality > 0, best.timestamp_ms, np.nan),
+            handed=handed,
             next_state=branch(
                 is_final, pack(wiped, landmarks[:0], settings_input), pack(state, landmarks, settings_input)
             ),
         )
+
+    def _status(self, state: State, is_final: Tensor) -> Status:
+        plan, now_ms = settings.challenge_plan(self._inputs), state.clock.last_ms.astype(np.float32)
+        step, deadline_ms = const(0.0), settings.timeout_ms(self._inputs).astype(np.float32)
+        if sees_gestures(self._stages.detector.stage):
+            step = state.steps[0].step(plan)
+            deadline_ms = where(step > 0, minimum(deadline_ms, state.steps[0].asked_at_ms + plan.limit_ms), deadline_ms)
+        return Status(step, plan.count, where(is_final, 0, (deadline_ms - now_ms).clip(0)))
 
 
 def _observe(

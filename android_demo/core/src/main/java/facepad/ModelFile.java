@@ -9,7 +9,8 @@ import java.util.Map;
 
 /** A model file's checksum, format and metadata. */
 final class ModelFile {
-    private static final int FORMAT = 2, CHECKSUM_LENGTH = 64;
+    private static final int CHECKSUM_LENGTH = 64;
+    static final int FORMAT = Upgrades.FROM_FORMAT.length + 1;
 
     private ModelFile() {}
 
@@ -32,9 +33,9 @@ final class ModelFile {
         return format;
     }
 
-    /** A file of format 1 with what format 2 adds: protocol buffers merge when they are joined. */
-    static byte[] upgraded(byte[] content) {
-        byte[] upgrade = new BigInteger(Format1.UPGRADE, 16).toByteArray();
+    /** A file of an earlier format with what later ones add: protocol buffers merge when they are joined. */
+    static byte[] upgraded(byte[] content, int format) {
+        byte[] upgrade = new BigInteger(Upgrades.FROM_FORMAT[format - 1], 16).toByteArray();
         byte[] joined = Arrays.copyOf(content, content.length + upgrade.length);
         System.arraycopy(upgrade, 0, joined, content.length, upgrade.length);
         return joined;

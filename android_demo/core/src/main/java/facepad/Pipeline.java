@@ -58,9 +58,10 @@ public final class Pipeline implements AutoCloseable {
         try {
             OrtSession model = open(content, threads);
             try {
-                if (ModelFile.format(model.getMetadata().getCustomMetadata()) == 1) {
+                int format = ModelFile.format(model.getMetadata().getCustomMetadata());
+                if (format < ModelFile.FORMAT) {
                     model.close();
-                    model = open(ModelFile.upgraded(content), threads);
+                    model = open(ModelFile.upgraded(content, format), threads);
                 }
                 return new Pipeline(model);
             } catch (FacepadException error) {

@@ -32,6 +32,11 @@ public enum Reason {
     CHALLENGE_FAILED,
     ENDED_EARLY,
     SIDEWAYS,
+    FACE_COVERED,
+    EYES_SHUT,
+    TURN_HEAD,
+    WRONG_ACTION,
+    LATE_ACTION,
     /** A plugin's reason, or one that is newer than this library. {@link Result#getReasonName} names it. */
     UNKNOWN
 }

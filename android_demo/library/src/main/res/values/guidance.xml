@@ -17,7 +17,16 @@
     <string name="facepad_blink">Blink</string>
     <string name="facepad_open_mouth">Open your mouth</string>
     <string name="facepad_look_straight">Now look straight ahead</string>
+    <string name="facepad_face_covered">Uncover your face</string>
+    <string name="facepad_eyes_shut">Open your eyes</string>
+    <string name="facepad_turn_head">Turn your head a little</string>
     <string name="facepad_passed">Done</string>
+    <string name="facepad_no_match">This is not the enrolled face</string>
+    <string name="facepad_timed_out">Time ran out</string>
+    <string name="facepad_ended_early">The check stopped too soon</string>
+    <string name="facepad_challenge_failed">The steps were not completed</string>
+    <string name="facepad_wrong_action">Make only the move that is asked for</string>
+    <string name="facepad_late_action">Make each move as soon as it is asked for</string>
     <string name="facepad_hold_still">Hold still</string>
     <string name="facepad_failed">That did not work</string>
 
