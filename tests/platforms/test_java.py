@@ -69,7 +69,7 @@ def unfit_models(content, folder):
         "damaged": material.flipped(content),
         "cut": content[:-1000],
         "empty": b"",
-        "newer": material.with_metadata(content, "format", lambda _: "3"),
+        "newer": material.with_metadata(content, "format", lambda _: "4"),
         "inconsistent": material.with_metadata(content, "guidance", lambda texts: texts.partition("\n")[2]),
         "limited": material.with_metadata(content, "limits", lambda limits: limits.replace(",100,", ",2,")),
         "unloadable": material.altered(content, lambda model: setattr(model, "ir_version", 99)),

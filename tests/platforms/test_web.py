@@ -117,7 +117,7 @@ REFUSALS = {
     "pipeline.session({ strictness: NaN })": "input: strictness must be",
     "Promise.all([session.update(blank, 0), session.update(blank, 1)])": "input: A session takes one frame",
     "Pipeline.load('damaged')": "model: Cannot load the model: it is damaged",
-    "Pipeline.load('newer/')": "model: Cannot load the model: it has format 3",
+    "Pipeline.load('newer/')": "model: Cannot load the model: it has format 4",
     "(await Pipeline.load('limited')).session({ strictness: 3 })": "input: strictness must be 0 to 2",
     "Pipeline.load('missing')": "input: Cannot read",
     "Promise.all([pipeline.check(blank), pipeline.close(), pipeline.check(blank)])": "closed: The pipeline has been",
