@@ -5,7 +5,7 @@ from typing import NamedTuple
 from facepad._graph.ops.compose import branch, isolated
 from facepad._graph.ops.inputs import Inputs
 from facepad._graph.ops.sampler import Sampler
-from facepad._graph.ops.tensor import Tensor, is_score, length, where
+from facepad._graph.ops.tensor import Tensor, const, is_score, length, where
 from facepad._graph.stages.loaded import Stages
 from facepad._graph.vision import quality
 from facepad._graph.vision.bars import without_bars
@@ -25,6 +25,8 @@ class Judgement(NamedTuple):
     quality: Tensor
     matching: Matching
     matched: Tensor
+    eyes_are_shut: Tensor
+    """In a session this may be a blink, so it leaves the frame usable and is not its reason."""
 
 
 def judge(
@@ -65,4 +67,4 @@ def judge(
     ]
     judged = either(advice, first_failure(tests, Reason.LOOKS_LIVE.code))
     reason = where(is_face, judged, first_failure(presence, Reason.TURNED_AWAY.code))
-    return Judgement(reason, is_fit & is_valid, score, measured, matching, matched)
+    return Judgement(reason, is_fit & is_valid, score, measured, matching, matched, const(False))
