@@ -3,9 +3,9 @@ import pytest
 from PIL import Image
 
 from core.test_onnx_cnn import save_network
-from facepad._frames.camera import recording
 from facepad._frames.samples import portrait
 from facepad.simulation.attack import close_up
+from footage import turning, write_clip
 
 
 @pytest.fixture
@@ -20,8 +20,6 @@ def users_folder(tmp_path):
     (tmp_path / "photos").mkdir()
     for name in ("selfie.jpg", "selfie.png", "photos/one.jpg"):
         Image.fromarray(live).save(tmp_path / name, quality=95)
-    with recording(tmp_path / "clip.mp4") as add:
-        for index in range(24):
-            add(np.roll(live, index // 3, 1), index * 66)  # a wider wrapped strip looks like a print's edge
+    write_clip(tmp_path / "clip.mp4", turning(live, 24))
     save_network(tmp_path / "net.onnx", np.eye(3))
     return tmp_path
