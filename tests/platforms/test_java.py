@@ -16,7 +16,7 @@ from facepad_export.folder import export_folder
 from facepad_export.self_test import portrait
 from facepad_export.targets import Target
 from platforms import material
-from platforms.hosts import ANDROID, QUICK_JVM, desktop_jar, java_runner, run
+from platforms.hosts import ANDROID, QUICK_JVM, ROOT, desktop_jar, java_runner, run
 
 PICTURES = {
     "live": material.LIVE,
@@ -69,6 +69,7 @@ def unfit_models(content, folder):
         "damaged": material.flipped(content),
         "cut": content[:-1000],
         "empty": b"",
+        "old": (ROOT / "tests/core/model-format-1.onnx").read_bytes(),
         "newer": material.with_metadata(content, "format", lambda _: "4"),
         "inconsistent": material.with_metadata(content, "guidance", lambda texts: texts.partition("\n")[2]),
         "limited": material.with_metadata(content, "limits", lambda limits: limits.replace(",100,", ",2,")),
@@ -91,6 +92,12 @@ def unfit_models(content, folder):
         ("prompts", "[TURN_RIGHT, NOD]"),
         ("repeated time", "undecided (bad_timestamp)"),
         ("ended early", "undecided (ended_early)"),
+        ("cause", "[null, NO_FACE, no_face, Put your face in the middle]"),
+        ("cause of a verdict", "null null"),
+        ("step", "1 of 3, 4000.0"),
+        ("ticket", "undecided (nod) of 2, 1500.5"),
+        ("ticket again", "false"),
+        ("evidence of no frame", b"FPEV\x01\x16fp1:0123456789abcdef:1".hex()),
         ("final stays", "undecided (ended_early)"),
         ("state after the end", "[null, null] [null, null]"),
         ("attempts", "3 attack (looks_like_attack) null"),
@@ -121,6 +128,10 @@ def test_outcomes(said, name, expected):
         ("empty challenge", "INPUT: A challenge has at least one action"),
         ("model's limit", "INPUT: The strictness must be at most 2, not 2.5"),
         ("bad strictness", "INPUT: The strictness"),
+        ("evidence with no ticket", "INPUT: Only a session with a ticket"),
+        ("ticket and option", "INPUT: A ticket sets the session's options"),
+        ("bad tickets", r"\[INPUT: The ticket is damaged[^:]*\]$"),
+        ("old model's ticket", "INPUT: This model file is too old"),
         ("no templates", "INPUT: There is no template"),
         ("null template", "INPUT: There is no template"),
         ("cut template", "TEMPLATE: .*damaged"),

@@ -20,6 +20,7 @@ public class App {
         print = frame("print");
         frames();
         sessions();
+        tickets();
         attempts();
         templates();
         models();
@@ -63,13 +64,24 @@ public class App {
         say("strict", () -> until(pipeline.session(new Options().withStrictness(100).withTimeoutMs(2000)), live));
         say("unmet", () -> until(pipeline.session(new Options().withChallenge(1).withActionLimitMs(500)), live));
         say("prompts", () -> IntStream.range(0, 24)
-                .mapToObj(index -> prompt(new Options().withChallenge(1, Action.NOD, Action.TURN_RIGHT)))
+                .mapToObj(index -> prompt(pipeline.session(new Options().withChallenge(1, Action.NOD, Action.TURN_RIGHT))))
+                .map(Result::getReason)
                 .collect(Collectors.toCollection(TreeSet::new)));
         Session early = pipeline.session(new Options().withEnrollment());
         early.update(live, 5);
         say("repeated time", () -> early.update(live, 5));
         early.update(live, 50);
         say("ended early", early::finish);
+        say("cause", () -> {
+            Session empty = pipeline.session();
+            Result going = empty.update(Frame.nv21(new byte[6], 2, 2), 0), ended = empty.finish();
+            return Arrays.asList(going.getCause(), ended.getCause(), ended.getCauseName(), ended.getCauseGuidance());
+        });
+        say("cause of a verdict", () -> pipeline.check(print).getCause() + " " + pipeline.check(live).getCauseName());
+        say("step", () -> {
+            Result asked = prompt(pipeline.session(new Options().withChallenge(3).withActionLimitMs(4000)));
+            return asked.getStep() + " of " + asked.getStepCount() + ", " + asked.getTimeLeftMs();
+        });
         say("final stays", () -> until(early, live));
         Session ended = pipeline.session(new Options().withEnrollment());
         until(ended, live);
@@ -77,6 +89,26 @@ public class App {
         say("bad challenge", () -> pipeline.session(new Options().withChallenge(9)));
         say("empty challenge", () -> new Options().withChallenge(0));
         say("bad strictness", () -> new Options().withStrictness(Double.NaN));
+    }
+
+    static void tickets() {
+        String head = "fp1:0123456789abcdef:", ticket = head + "1,0,0,0,2,4,77,1500.5,0,1";
+        say("ticket", () -> {
+            Result asked = prompt(pipeline.session(ticket));
+            return asked + " of " + asked.getStepCount() + ", " + asked.getTimeLeftMs();
+        });
+        say("evidence of no frame", () -> HexFormat.of().formatHex(pipeline.session(head + 1).evidence()));
+        say("evidence with no ticket", () -> pipeline.session().evidence());
+        say("ticket and option", () -> pipeline.session(new Options().withTicket(ticket).withChallenge(1)));
+        say("bad tickets", () -> Stream.of(
+                        null, "", head, ticket + "\n", " " + ticket, head + "1e3", head + "-1", head + "0,".repeat(16) + 0,
+                        "fp1:short:1", ticket.replace("fp1", "fp2"), head + "1000000000000000,".repeat(15) + 0)
+                .map(text -> outcome(() -> pipeline.session(text)))
+                .distinct()
+                .toList());
+        Attempts once = new Attempts(pipeline, new Options().withTicket(ticket), 3);
+        for (int ms = 0; !once.update(print, ms).isFinal(); ms += 300) {}
+        say("ticket again", once::canRetry);
     }
 
     static void attempts() {
@@ -141,6 +173,9 @@ public class App {
         try (Pipeline other = Pipeline.load(new File("limited.onnx"))) {
             say("model's limit", () -> other.session(new Options().withStrictness(2.5)));
         }
+        try (Pipeline other = Pipeline.load(new File("old.onnx"))) {
+            say("old model's ticket", () -> other.session("fp1:0123456789abcdef:1"));
+        }
     }
 
     static void threads() throws Exception {
@@ -202,10 +237,9 @@ public class App {
         return held;
     }
 
-    static Reason prompt(Options options) {
-        Session session = pipeline.session(options);
-        for (int ms = 0; session.update(live, ms).getReason() == Reason.HOLD_STILL; ms += 250) {}
-        return session.getResult().getReason();
+    static Result prompt(Session session) {
+        for (int ms = 0; session.update(live, ms).getStep() == 0 && !session.getResult().isFinal(); ms += 250) {}
+        return session.getResult();
     }
 
     static byte[] changed(byte[] bytes, int index) {

@@ -12,11 +12,12 @@ public final class Attempts {
     private Session session;
     private Frame bestFrame;
 
+    /** A ticket allows one attempt whatever the limit, as a second would repeat its challenge. */
     public Attempts(Pipeline pipeline, Options options, int limit) {
         FacepadException.require(limit >= 1, "The limit of attempts must be at least 1, not " + limit + ".");
         this.pipeline = pipeline;
         this.options = options;
-        left = limit - 1;
+        left = options.ticket == null ? limit - 1 : 0;
         session = pipeline.session(options);
     }
 
@@ -42,6 +43,11 @@ public final class Attempts {
         if (!canRetry()) return;
         left--;
         session = pipeline.session(options);
+    }
+
+    /** As {@link Session#evidence}, or null if there is no ticket. */
+    public @Nullable byte[] getEvidence() {
+        return options.ticket == null ? null : session.evidence();
     }
 
     /** Only once an attempt has ended live. */

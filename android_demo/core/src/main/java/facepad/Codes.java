@@ -8,7 +8,7 @@ import java.util.Map;
 
 /** The names behind a model file's numbers, with each reason's guidance and each setting's limit, from its metadata. */
 final class Codes {
-    private static final int SETTING_SLOTS = 16;
+    static final int SETTING_SLOTS = 16;
 
     final List<String> settings, reasonNames, guidance;
     private final List<String> actions;

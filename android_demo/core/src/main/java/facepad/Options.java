@@ -21,6 +21,7 @@ public final class Options {
     final Map<String, Double> settings = new HashMap<>();
     Set<Action> actions = Collections.emptySet();
     List<Template> templates = Collections.emptyList();
+    Ticket ticket;
 
     /** Ask for `count` actions, drawn at random from those given, or from all. */
     public Options withChallenge(int count, Action... allowed) {
@@ -48,7 +49,7 @@ public final class Options {
         return with("strictness", strictness);
     }
 
-    /** A session that ends live then has its best frame's template. */
+    /** A session that ends live then has a template. */
     public Options withEnrollment() {
         return with("enroll", 1);
     }
@@ -67,6 +68,13 @@ public final class Options {
         return changed;
     }
 
+    /** A server's ticket sets every option but the templates, and the session collects {@link Session#evidence}. */
+    public Options withTicket(String ticket) {
+        Options changed = copy();
+        changed.ticket = new Ticket(ticket);
+        return changed;
+    }
+
     Options with(String setting, double value) {
         Options changed = copy();
         changed.settings.put(setting, value);
@@ -82,6 +90,7 @@ public final class Options {
         copy.settings.putAll(settings);
         copy.actions = actions;
         copy.templates = templates;
+        copy.ticket = ticket;
         return copy;
     }
 }

@@ -18,12 +18,19 @@ final class Outputs {
             "confidence",
             "final",
             "finish_reason",
+            "cause",
+            "step",
+            "step_count",
+            "time_left_ms",
             "progress",
             "is_best_frame",
             "next_state",
             "similarities",
             "matched",
-            "template"));
+            "template",
+            "keeps_template",
+            "evidence",
+            "restarts_evidence"));
 
     private final OrtSession.Result tensors;
 
@@ -36,6 +43,10 @@ final class Outputs {
         result.verdictCode = integer("verdict");
         result.reasonCode = integer("reason");
         result.finishReasonCode = integer("finish_reason");
+        result.causeCode = integer("cause");
+        result.step = integer("step");
+        result.stepCount = integer("step_count");
+        result.timeLeftMs = floats("time_left_ms")[0];
         result.verdict = codes.verdict(result.verdictCode);
         result.isMatch = integer("matched") != 0;
         result.score = floats("score")[0];
@@ -46,12 +57,17 @@ final class Outputs {
         result.nextState = doubles("next_state");
         if (integer("face_found") != 0)
             result.face = new Face(floats("box"), floats("points"), floats("confidence")[0]);
-        byte[] template = new byte[size("template")];
-        if (template.length > 0) {
-            tensor("template").getByteBuffer().get(template);
-            result.template = new Template(matcher, template);
-        }
+        if (size("template") > 0) result.template = new Template(matcher, bytes("template"));
+        result.keepsTemplate = integer("keeps_template") != 0;
+        result.evidence = bytes("evidence");
+        result.restartsEvidence = integer("restarts_evidence") != 0;
         return result;
+    }
+
+    private byte[] bytes(String name) {
+        byte[] values = new byte[size(name)];
+        if (values.length > 0) tensor(name).getByteBuffer().get(values);
+        return values;
     }
 
     private int integer(String name) {

@@ -109,15 +109,21 @@ public final class Pipeline implements AutoCloseable {
         return session(new Options());
     }
 
+    /** Answer a server's ticket. See {@link Options#withTicket}. */
+    public Session session(String ticket) {
+        return session(new Options().withTicket(ticket));
+    }
+
     /** Start one attempt on a camera's frames. It throws if an option is above the model's limit. */
     public Session session(Options options) {
+        if (options.ticket != null) return new Session(this, ticketRequest(options), options.ticket);
         Options asked = options.with("session", 1);
         if (asked.has("challenge_count") && !asked.has("challenge_seed")) {
             asked = asked.with("challenge_seed", 1 + (SEEDS.nextLong() >>> 12));
         }
         double allowed = 0;
         for (Action action : asked.actions) allowed += codes.bit(action);
-        return new Session(this, request(allowed > 0 ? asked.with("challenge_actions", allowed) : asked));
+        return new Session(this, request(allowed > 0 ? asked.with("challenge_actions", allowed) : asked), null);
     }
 
     /** Whether the model has a matcher, which enrolment and verification need. */
@@ -149,6 +155,14 @@ public final class Pipeline implements AutoCloseable {
             if (template.data.length != templateBytes) throw Template.refusal("is damaged");
         }
         return new Request(codes.slots(options.settings), options.templates);
+    }
+
+    private Request ticketRequest(Options options) {
+        FacepadException.require(
+                options.settings.isEmpty(), "A ticket sets the session's options, so give no other but templates.");
+        FacepadException.require(
+                codes.settings.contains("evidence"), "This model file is too old to answer a ticket; export it again.");
+        return new Request(options.ticket.settings, request(options).templates);
     }
 
     Result run(Frame frame, Request request) {

@@ -6,13 +6,14 @@ import org.jetbrains.annotations.Nullable;
 public final class Result implements Cloneable {
     private final Codes codes;
     Verdict verdict = Verdict.UNDECIDED;
-    int verdictCode, reasonCode, finishReasonCode;
-    float score = Float.NaN, progress;
-    boolean isFinal, isBestFrame, isMatch;
+    int verdictCode, reasonCode, finishReasonCode, causeCode, step, stepCount;
+    float score = Float.NaN, timeLeftMs = Float.NaN, progress;
+    boolean isFinal, isBestFrame, isMatch, keepsTemplate, restartsEvidence;
     Face face;
     float[] similarities = {};
     Template template;
     double[] nextState = {};
+    byte[] evidence;
 
     Result(Codes codes) {
         this.codes = codes;
@@ -40,6 +41,35 @@ public final class Result implements Cloneable {
     /** The reason as a short English text for the user, from the model file. */
     public String getGuidance() {
         return codes.guidance.get(reasonCode);
+    }
+
+    /** Behind a final, undecided result: the advice that held it back most, a wrong or late action, or the reason. */
+    public @Nullable Reason getCause() {
+        return hasCause() ? codes.reason(causeCode) : null;
+    }
+
+    public @Nullable String getCauseName() {
+        return hasCause() ? codes.reasonNames.get(causeCode) : null;
+    }
+
+    /** The cause as a short English text that says what to do, from the model file. */
+    public @Nullable String getCauseGuidance() {
+        return hasCause() ? codes.guidance.get(causeCode) : null;
+    }
+
+    /** In a challenge, the number of the action that is asked for, from 1. Otherwise 0. */
+    public int getStep() {
+        return step;
+    }
+
+    /** How many actions the challenge has. */
+    public int getStepCount() {
+        return stepCount;
+    }
+
+    /** For the action that is asked for or, with none, for the session; NaN for a still. */
+    public float getTimeLeftMs() {
+        return timeLeftMs;
     }
 
     /** This frame's, 0 to 1, higher for live; NaN when there is no face. */
@@ -76,7 +106,7 @@ public final class Result implements Cloneable {
         return isMatch;
     }
 
-    /** When one was asked for. A session gives its best frame's, and only when it has ended live. */
+    /** When one was asked for. A session gives one only when it has ended live. */
     public @Nullable Template getTemplate() {
         return template;
     }
@@ -84,6 +114,10 @@ public final class Result implements Cloneable {
     @Override
     public String toString() {
         return Codes.name(verdict) + " (" + getReasonName() + ")";
+    }
+
+    private boolean hasCause() {
+        return isFinal && verdict == Verdict.UNDECIDED;
     }
 
     /** The result if the session ends here. */

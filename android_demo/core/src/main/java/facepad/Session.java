@@ -1,17 +1,22 @@
 package facepad;
 
+import java.io.ByteArrayOutputStream;
+
 /** One attempt by one person. It holds nothing to close. Use it from one thread at a time. */
 public final class Session {
     private final Pipeline pipeline;
+    private final Ticket ticket;
+    private final ByteArrayOutputStream evidence = new ByteArrayOutputStream();
     private Request request;
     private Result result;
     private Template bestTemplate;
 
-    Session(Pipeline pipeline, Request request) {
+    Session(Pipeline pipeline, Request request, Ticket ticket) {
         this.pipeline = pipeline;
         this.request = request;
+        this.ticket = ticket;
         result = new Result(pipeline.codes);
-        result.reasonCode = result.finishReasonCode = pipeline.codes.code(Reason.NO_FACE);
+        result.reasonCode = result.finishReasonCode = result.causeCode = pipeline.codes.code(Reason.NO_FACE);
     }
 
     /** Add a frame, with its time of capture on any steady clock. Once a result is final, it is given again. */
@@ -20,8 +25,11 @@ public final class Session {
         request.timestampMs = timestampMs;
         Result next = pipeline.run(frame, request);
         request.state = next.nextState;
-        next.nextState = null; // it holds a thumbnail of the face, and the app may keep the result
-        if (next.isBestFrame) bestTemplate = next.template;
+        if (next.restartsEvidence) evidence.reset();
+        evidence.write(next.evidence, 0, next.evidence.length);
+        next.nextState = null; // these show the face, and the app may keep the result
+        next.evidence = null;
+        if (next.keepsTemplate) bestTemplate = next.template;
         next.template = next.isLive() ? bestTemplate : null;
         return report(next);
     }
@@ -34,6 +42,12 @@ public final class Session {
     /** End the session because the frames have run out. Without a verdict yet, it is undecided. */
     public Result finish() {
         return result.isFinal ? result : report(result.finished());
+    }
+
+    /** What the server that issued the ticket needs to judge this session for itself. It shows the user's face. */
+    public byte[] evidence() {
+        FacepadException.require(ticket != null, "Only a session with a ticket collects evidence; see withTicket.");
+        return ticket.evidence(evidence.toByteArray());
     }
 
     private Result report(Result latest) {
