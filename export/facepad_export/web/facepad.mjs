@@ -4,8 +4,10 @@ import { GUIDANCE, LIMITS, UPGRADES } from "./constants.mjs";
 import { FacepadError, Frame, require } from "./frame.mjs";
 import { Grabber } from "./grabber.mjs";
 import * as ort from "./ort.wasm.bundle.min.mjs";
+import { Template, templateRows } from "./template.mjs";
+import { joinEvidence, ticketSettings } from "./ticket.mjs";
 
-export { FacepadError, Frame };
+export { FacepadError, Frame, Template };
 
 const FORMAT = UPGRADES.length + 1;
 const SETTING_SLOTS = 16;
@@ -68,6 +70,10 @@ export class Pipeline {
 
   /** Start one attempt on a camera's frames. */
   session(options = {}) {
+    if ("ticket" in options) {
+      const { ticket, templates } = checkOptions(options, ["ticket", "templates"]);
+      return new Session(this, this.request(ticketSettings(ticket, this.manifest), templates), ticket);
+    }
     const names = ["challenge", "actions", "actionLimitMs", "timeoutMs", "strictness", "enroll", "templates"];
     const { challenge = 0, actions = this.manifest.codes.actions, ...rest } = checkOptions(options, names);
     const { limits } = this.manifest;
@@ -103,14 +109,9 @@ export class Pipeline {
     require(matcher ||
       !(settings.enroll || templates), "This model has no matcher; build one with `facepad build --matcher NAME`.");
     const slots = new Float64Array(SETTING_SLOTS);
-    slots.set(codes.settings.map((name) => Number(settings[name] ?? 0)));
+    slots.set(Array.isArray(settings) ? settings : codes.settings.map((name) => Number(settings[name] ?? 0)));
     const width = templates ? matcher.template_bytes : 0;
-    const rows = new Uint8Array((templates?.length ?? 0) * width);
-    templates?.forEach(({ matcher: id, data }, index) => {
-      const fits = id === matcher.id && data instanceof Uint8Array && data.length === width;
-      require(fits, "A template is damaged, or is not from this model's matcher; enrol the person again.", "template");
-      rows.set(data, index * width);
-    });
+    const rows = templates ? templateRows(templates, matcher) : new Uint8Array(0);
     return {
       settings: new ort.Tensor(slots),
       templates: new ort.Tensor(rows, [templates?.length ?? 0, width]),
@@ -140,8 +141,7 @@ export class Pipeline {
     const outputs = await running.catch((error) => {
       throw new FacepadError("model", `The model failed to run: ${error.message}`, error);
     });
-    const finishReason = this.manifest.codes.reasons[outputs.finish_reason.data[0]];
-    return { result: toResult(outputs, this.manifest), finishReason, state: outputs.next_state.data };
+    return { result: toResult(outputs, this.manifest), outputs };
   }
 }
 
@@ -151,15 +151,18 @@ export class Session {
   #request;
   #state;
   #bestTemplate = null;
-  #finishReason = "no_face";
+  #ending = ["no_face", "no_face"];
+  #ticket;
+  #evidence = [];
   #isBusy = false;
   /** The latest result. */
   result;
 
-  constructor(pipeline, request) {
+  constructor(pipeline, request, ticket) {
     this.#pipeline = pipeline;
+    this.#ticket = ticket;
     this.#request = request;
-    const waiting = this.#explain(this.#finishReason);
+    const waiting = { ...explain(pipeline.manifest, "no_face"), step: 0, stepCount: 0, timeLeftMs: null };
     this.result = { verdict: "undecided", ...waiting, isLive: false, final: false, progress: 0, template: null };
   }
 
@@ -170,11 +173,14 @@ export class Session {
     require(!this.#isBusy, "A session takes one frame at a time; await each update.");
     this.#isBusy = true;
     try {
-      const { result, finishReason, state } = await this.#pipeline.run(source, this.#request, timestampMs, this.#state);
+      const { result, outputs } = await this.#pipeline.run(source, this.#request, timestampMs, this.#state);
       if (this.result.final) return this.result;
-      this.#state = state;
-      this.#finishReason = finishReason;
-      if (result.isBestFrame) this.#bestTemplate = result.template;
+      const { reasons } = this.#pipeline.manifest.codes;
+      this.#state = outputs.next_state.data;
+      this.#ending = [outputs.finish_reason, outputs.cause].map(({ data }) => reasons[data[0]]);
+      if (outputs.restarts_evidence.data[0]) this.#evidence = [];
+      this.#evidence.push(outputs.evidence.data);
+      if (outputs.keeps_template.data[0]) this.#bestTemplate = result.template;
       return this.#report({ ...result, template: result.isLive ? this.#bestTemplate : null });
     } finally {
       this.#isBusy = false;
@@ -184,11 +190,13 @@ export class Session {
   /** End the session because the frames have run out. Without a verdict yet, it is undecided. */
   finish() {
     if (this.result.final) return this.result;
-    return this.#report({ ...this.result, ...this.#explain(this.#finishReason), final: true });
+    return this.#report({ ...this.result, ...explain(this.#pipeline.manifest, ...this.#ending), final: true });
   }
 
-  #explain(reason) {
-    return { reason, guidance: this.#pipeline.manifest.guidance[reason] };
+  /** What the server needs to judge this session for itself. It shows the user's face. */
+  evidence() {
+    require(this.#ticket, "Only a session with a ticket collects evidence; give `ticket` to `pipeline.session`.");
+    return joinEvidence(this.#ticket, this.#evidence);
   }
 
   #report(result) {
@@ -209,15 +217,22 @@ export async function read(folder, name) {
   }
 }
 
-function toResult(outputs, { codes, guidance, matcher }) {
+function explain({ guidance }, reason, cause = null) {
+  return { reason, guidance: guidance[reason], cause, causeGuidance: cause ? guidance[cause] : "" };
+}
+
+function toResult(outputs, manifest) {
+  const { codes, matcher } = manifest;
   const one = (name) => outputs[name].data[0];
   const all = (name) => Array.from(outputs[name].data);
   const verdict = codes.verdicts[one("verdict")];
   const reason = codes.reasons[one("reason")];
   return {
     verdict,
-    reason,
-    guidance: guidance[reason],
+    ...explain(manifest, reason, one("final") && verdict === "undecided" ? codes.reasons[one("cause")] : null),
+    step: one("step"),
+    stepCount: one("step_count"),
+    timeLeftMs: Number.isNaN(one("time_left_ms")) ? null : one("time_left_ms"),
     isLive: verdict === "live",
     score: Number.isNaN(one("score")) ? null : one("score"),
     face: one("face_found") ? { box: all("box"), points: all("points"), confidence: one("confidence") } : null,
@@ -225,7 +240,7 @@ function toResult(outputs, { codes, guidance, matcher }) {
     progress: one("progress"),
     isBestFrame: one("is_best_frame") === 1,
     similarities: all("similarities"),
-    template: outputs.template.size ? { matcher: matcher.id, data: outputs.template.data } : null,
+    template: outputs.template.size ? new Template(matcher.id, outputs.template.data) : null,
   };
 }
 

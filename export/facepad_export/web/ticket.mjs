@@ -1,0 +1,28 @@
+// A server's ticket, and the evidence that answers it. docs/model-file.md describes both.
+
+import { require } from "./frame.mjs";
+
+const NUMBER = "[0-9]{1,16}(?:\\.[0-9]{1,6})?";
+const TICKET = new RegExp(`^fp1:[A-Za-z0-9_-]{16,64}:((?:${NUMBER},){0,15}${NUMBER})$`);
+const LONGEST_TICKET = 255;
+
+/** The values of the `settings` input that a ticket asks for. */
+export function ticketSettings(ticket, { codes }) {
+  const found = typeof ticket === "string" && ticket.length <= LONGEST_TICKET && TICKET.exec(ticket);
+  require(found, "The ticket is damaged, or from a newer facepad; pass it on just as the server issued it.");
+  require(codes.settings.includes("evidence"), "This model file is too old to answer a ticket; export it again.");
+  return found[1].split(",").map(Number);
+}
+
+/** `parts` are the frames' `evidence` outputs. */
+export function joinEvidence(ticket, parts) {
+  const text = (words) => new TextEncoder().encode(words);
+  const all = [text("FPEV\x01"), Uint8Array.of(ticket.length), text(ticket), ...parts];
+  const bytes = new Uint8Array(all.reduce((length, part) => length + part.length, 0));
+  let offset = 0;
+  for (const part of all) {
+    bytes.set(part, offset);
+    offset += part.length;
+  }
+  return bytes;
+}
