@@ -1,5 +1,6 @@
 """The stages of one model, made from a recipe, each built apart so that a fault names its plugin."""
 
+import dataclasses
 import hashlib
 import json
 import re
@@ -18,6 +19,7 @@ from facepad._graph.stages.faces import Face
 from facepad._graph.stages.interfaces import Classifier, Detector, Feature, Matcher, QualityGate, SessionStep, Stage
 from facepad._graph.stages.recipe import Choice, Recipe, Thresholds
 from facepad._graph.stages.registry import Registry, option_defaults
+from facepad._graph.stages.weights import Weights
 from facepad.codes import GUIDANCE, Reason
 from facepad.errors import FacepadError, PluginError
 
@@ -85,10 +87,7 @@ class LoadedStage(Generic[Kind]):
             "distribution": self.distribution,
             "version": self.version,
             "options": {name: value.name if isinstance(value, Path) else value for name, value in options.items()},
-            "weights": [
-                {"file": file.file_name, "sha256": file.sha256, "origin": file.origin, "licence": file.licence}
-                for file in self.stage.weights
-            ],
+            "weights": list(map(_record, self.stage.weights)),
         }
 
 
@@ -193,9 +192,19 @@ def fuse(scores: Tensor) -> Tensor:
 
 
 def identity(*stages: LoadedStage[Any]) -> str:
-    """A short hash of the stages' names, options and weights."""
-    records = [{key: loaded.record()[key] for key in ("name", "options", "weights")} for loaded in stages]
+    """A short hash of the stages' names, options and weights. An option with `compare=False` is left out."""
+    records = []
+    for loaded in stages:
+        fields = dataclasses.fields(loaded.stage) if dataclasses.is_dataclass(loaded.stage) else ()
+        left_out = {field.name for field in fields if not field.compare}
+        options = {name: value for name, value in loaded.record()["options"].items() if name not in left_out}
+        weights = [_record(file.original or file) for file in loaded.stage.weights]
+        records.append({"name": loaded.name, "options": options, "weights": weights})
     return hashlib.sha256(json.dumps(records, sort_keys=True, default=str).encode()).hexdigest()[:16]
+
+
+def _record(file: Weights) -> dict[str, str]:
+    return {"file": file.file_name, "sha256": file.sha256, "origin": file.origin, "licence": file.licence}
 
 
 def _holds_tensor(value: object) -> bool:

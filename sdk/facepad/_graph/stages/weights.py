@@ -1,14 +1,11 @@
 import hashlib
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from facepad._runtime.weight_files import OFFLINE_FOLDER, weights_path
 from facepad.errors import WeightsError
-from facepad.files import cache_folder, write_atomically
-
-OFFLINE_FOLDER = "FACEPAD_WEIGHTS"
-"""An environment variable: a folder in which weights are looked for first."""
+from facepad.files import write_atomically
 
 
 @dataclass(frozen=True)
@@ -26,15 +23,12 @@ class Weights:
     """What downloads the file, or its place inside the plugin's own package."""
     alternative: str = ""
     """A sentence for the user who cannot download it, on what works without it."""
+    original: "Weights | None" = None
+    """The file of which this is a compressed copy. Templates that were made with either then fit both."""
 
     def path(self) -> Path:
         """Return where the file is, or will be once it has been fetched."""
-        if isinstance(self.source, Path):
-            return self.source
-        folder = os.environ.get(OFFLINE_FOLDER)
-        if folder and (offline := Path(folder, self.file_name)).exists():
-            return offline
-        return cache_folder() / "weights" / self.sha256[:16] / self.file_name
+        return self.source if isinstance(self.source, Path) else weights_path(self.file_name, self.sha256)
 
     def read(self) -> bytes:
         """Read the file, and fetch it first if need be.
