@@ -7,6 +7,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from facepad._frames.frame import Bytes, Frame
 from facepad._runtime.engine import Arrays
+from facepad._runtime.manifest import Manifest
+from facepad._runtime.templates import unwrap
 from facepad.codes import SETTING_SLOTS, Setting
 from facepad.errors import InputError
 
@@ -33,8 +35,11 @@ def require_matcher(template_bytes: int) -> None:
         raise InputError("This model has no matcher; build one with `facepad build --matcher NAME`.")
 
 
-def template_rows(templates: Sequence[bytes] | None, template_bytes: int) -> Bytes:
+def template_rows(templates: Sequence[bytes] | None, template_bytes: int | Manifest) -> Bytes:
     """Return the `templates` input, and refuse a template that does not have the model's `template_bytes`."""
+    if isinstance(template_bytes, Manifest):
+        templates = templates and [unwrap(template, template_bytes) for template in templates]
+        template_bytes = template_bytes.template_bytes
     if templates is None:
         return _DEFAULTS["templates"]
     if not templates:  # a failed look-up must not turn verification into a plain liveness check
