@@ -22,7 +22,7 @@ test: setup
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # Speed, memory and accuracy. FACEPAD_CAPTURES is the folder in which validate/ is laid out; see docs/development.md.
-measure: export FACEPAD_WEIGHTS ?= $(abspath ../shared/models/minifasnet)
+measure: export FACEPAD_WEIGHTS ?= $(abspath ../shared/models)
 measure: setup
 	@test -d "$(FACEPAD_CAPTURES)/validate" || { echo "Set FACEPAD_CAPTURES; see docs/development.md." >&2; exit 2; }
 	set -e; for script in $$(grep -l '^if __name__' benchmarks/*.py); do echo "== $$script"; $(BIN)/python $$script; done

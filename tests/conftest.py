@@ -10,7 +10,7 @@ import facepad
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
-os.environ.setdefault("FACEPAD_WEIGHTS", str(SHARED / "models" / "minifasnet"))
+os.environ.setdefault("FACEPAD_WEIGHTS", str(SHARED / "models"))
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
 

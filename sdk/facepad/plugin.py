@@ -6,6 +6,7 @@ from facepad._graph.ops.sampler import Region, Sampler
 from facepad._graph.ops.tensor import Tensor, concat, const, length, maximum, minimum, op, stack, where
 from facepad._graph.session.gestures import GESTURE_LANDMARKS
 from facepad._graph.stages.downloads import from_hugging_face, from_url, from_wheel
+from facepad._graph.stages.embedding import ARCFACE_POINTS, EmbeddingMatcher, aligned
 from facepad._graph.stages.estimators import EstimatorClassifier
 from facepad._graph.stages.faces import POINT_NAMES, Detections, Face
 from facepad._graph.stages.findings import Finding, Observation
@@ -29,6 +30,7 @@ from facepad._graph.vision.probe import compile_function
 from facepad.errors import InputError, PluginError
 
 __all__ = [
+    "ARCFACE_POINTS",
     "GESTURE_LANDMARKS",
     "POINT_NAMES",
     "Booleans",
@@ -36,6 +38,7 @@ __all__ = [
     "Classifier",
     "Detections",
     "Detector",
+    "EmbeddingMatcher",
     "EstimatorClassifier",
     "Face",
     "Feature",
@@ -59,6 +62,7 @@ __all__ = [
     "Tensor",
     "Thresholds",
     "Weights",
+    "aligned",
     "argument",
     "branch",
     "compile_function",
