@@ -5,12 +5,13 @@ from facepad._graph.ops.layers import prelu
 from facepad._graph.ops.sampler import Region, Sampler
 from facepad._graph.ops.tensor import Tensor, concat, const, length, maximum, minimum, op, stack, where
 from facepad._graph.session.gestures import GESTURE_LANDMARKS
+from facepad._graph.stages.captures import Capture, find_media
 from facepad._graph.stages.downloads import from_hugging_face, from_url, from_wheel
 from facepad._graph.stages.embedding import ARCFACE_POINTS, EmbeddingMatcher, aligned
 from facepad._graph.stages.estimators import EstimatorClassifier
 from facepad._graph.stages.faces import POINT_NAMES, Detections, Face
 from facepad._graph.stages.findings import Finding, Observation
-from facepad._graph.stages.hooks import RegisterCommand, RegisterRecipe, RegisterStage, hookimpl
+from facepad._graph.stages.hooks import RegisterCommand, RegisterDataSet, RegisterRecipe, RegisterStage, hookimpl
 from facepad._graph.stages.interfaces import (
     Booleans,
     Classifier,
@@ -34,6 +35,7 @@ __all__ = [
     "GESTURE_LANDMARKS",
     "POINT_NAMES",
     "Booleans",
+    "Capture",
     "Choice",
     "Classifier",
     "Detections",
@@ -53,6 +55,7 @@ __all__ = [
     "Recipe",
     "Region",
     "RegisterCommand",
+    "RegisterDataSet",
     "RegisterRecipe",
     "RegisterStage",
     "Registry",
@@ -68,6 +71,7 @@ __all__ = [
     "compile_function",
     "concat",
     "const",
+    "find_media",
     "from_hugging_face",
     "from_url",
     "from_wheel",

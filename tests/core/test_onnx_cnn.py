@@ -4,9 +4,11 @@ import numpy as np
 import onnx
 import pytest
 from onnx.helper import make_graph, make_model, make_node, make_opsetid, make_tensor_value_info
+from scipy.special import expit, softmax
 
 import facepad
 from facepad._frames.samples import portrait
+from facepad.plugin import Choice, Registry, compile_function
 from facepad.testing import check_plugin
 
 FACE = facepad.Frame.from_rgb(portrait())
@@ -44,6 +46,33 @@ def test_models_with_opposite_class_order_channels_and_scale_each_carry_their_ow
     )
 
 
+def save_map_network(path, weights):
+    """At each pixel, its maps are `weights` (maps, 3) times the colour."""
+    image = make_tensor_value_info("image", onnx.TensorProto.FLOAT, [1, 3, 16, 24])
+    maps = make_tensor_value_info("maps", onnx.TensorProto.FLOAT, [1, len(weights), 16, 24])
+    kernel = onnx.numpy_helper.from_array(np.float32(weights)[:, :, None, None], "kernel")
+    graph = make_graph([make_node("Conv", ["image", "kernel"], ["maps"])], "net", [image], [maps], [kernel])
+    onnx.save(make_model(graph, opset_imports=[make_opsetid("", 17)]), path)
+    return {"path": path, "crop_scale": 1, "size": "24x16", "channels": "rgb", "scale": "1/255", "maps": len(weights)}
+
+
+@pytest.mark.parametrize(
+    ("weights", "options", "expected"),
+    [
+        ([[9, -9, 0]], {"live": 0, "activation": "sigmoid"}, lambda maps: expit(maps).mean()),
+        ([[0, 0, 5], [9, -9, 0]], {"live": 1}, lambda maps: softmax(maps, 0)[1].mean()),
+        ([[0.5, 0.2, 0]], {"live": 0, "activation": "none"}, np.mean),
+        ([[2, 2, 2]], {"live": 0, "activation": "none"}, lambda maps: 1),
+        ([[np.inf, 0, 0]], {"live": 0, "activation": "none"}, lambda maps: np.nan),
+    ],
+)
+def test_a_map_is_activated_then_averaged(tmp_path, weights, options, expected):
+    stage = Registry().create("feature", Choice("onnx-cnn", save_map_network(tmp_path / "a.onnx", weights) | options))
+    crop = np.random.default_rng(0).uniform(0, 255, (1, 3, 16, 24)).astype(np.float32)
+    score = compile_function(lambda pixels: stage.own_score(stage.describe(pixels)), crop)(crop)
+    assert score == pytest.approx(expected(np.tensordot(weights, crop[0] / 255, 1)), abs=1e-5, nan_ok=True)
+
+
 def test_it_passes_the_checks_with_a_mean_and_a_deviation(tmp_path):
     save_network(tmp_path / "a.onnx", np.eye(3))
     check_plugin(
@@ -56,6 +85,7 @@ def test_it_passes_the_checks_with_a_mean_and_a_deviation(tmp_path):
     [
         ({"size": 32}, r"takes the shape \(1, 3, 16, 24\)"),
         ({"live": 3}, "gives only 3 numbers"),
+        ({"maps": 2}, "not 2 maps of one size"),
         ({"live": None}, "needs training"),
         ({"path": "missing.onnx"}, "Cannot read the network"),
         ({"path": __file__}, "must be an ONNX file"),

@@ -125,7 +125,7 @@ def test_evaluation_refuses_what_would_mislead(captures, stages, small):
         evaluate_pad(samples[::2], method, train=samples[1::2])
     with pytest.raises(InputError, match="cannot be split by subject"):
         evaluate_pad([samples[0], samples[8]], method)
-    with pytest.raises(InputError, match="no column 'device'; it has folder, subject"):
+    with pytest.raises(InputError, match="no column 'device'; it has data_set, folder, subject"):
         evaluate_pad(captures, method, by=["Device"])
     with pytest.raises(InputError, match="not trained again"):
         evaluate_pad(captures, Method(small), train=captures)

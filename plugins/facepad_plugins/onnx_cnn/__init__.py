@@ -1,75 +1,28 @@
 """Any ONNX image network as a feature."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from fractions import Fraction
-from functools import cached_property
-from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
-import numpy as np
-import onnx
-from google.protobuf.message import DecodeError
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
-from facepad.plugin import (
-    Face,
-    Feature,
-    PluginError,
-    Region,
-    RegisterStage,
-    Sampler,
-    Tensor,
-    Thresholds,
-    Weights,
-    compile_function,
-    hookimpl,
-    network,
-    op,
-)
+from facepad.plugin import Face, Feature, PluginError, Region, RegisterStage, Sampler, Tensor, Thresholds, hookimpl, op
 from facepad_plugins import padnet
+from facepad_plugins.onnx_network import AnyCase, OnnxNetwork, Positive
 
 
-def _several(written: Any) -> Any:
-    """On a command line, where commas part the options, numbers are parted by spaces or by x."""
-    if isinstance(written, str):
-        return written.lower().replace("x", " ").split()
-    return written if isinstance(written, list | tuple) else [written]
-
-
-def _fraction(written: Any) -> Any:
-    return float(Fraction(written)) if isinstance(written, str) and not written.endswith("/0") else written
-
-
-Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
-Side = Annotated[int, Field(ge=1, le=2048)]
-_AnyCase = BeforeValidator(lambda written: str(written).lower())
-_Several = BeforeValidator(_several)
-_FROM_RGB = {"rgb": np.eye(3), "bgr": np.eye(3)[::-1], "gray": np.array([[0.299, 0.587, 0.114]])}
-
-
-@dataclass
-class OnnxCnn(Feature):
+@dataclass(kw_only=True)
+class OnnxCnn(OnnxNetwork, Feature):  # type: ignore[misc]
     """Your own network's output as the vector. It is given (pixel × scale − mean) / std, from pixels in 0..255."""
 
-    path: Path
     crop_scale: Positive
     """The crop's side, as a multiple of the face's box."""
-    size: Annotated[tuple[Side] | tuple[Side, Side], _Several]
-    """The network's side, or its width and height."""
-    channels: Annotated[Literal["rgb", "bgr", "gray"], _AnyCase]
-    scale: Annotated[Positive, BeforeValidator(_fraction)]
-    """Such as 1, or 1/255."""
-    mean: Annotated[tuple[float] | tuple[float, float, float], _Several] = (0,)
-    std: Annotated[tuple[Positive] | tuple[Positive, Positive, Positive], _Several] = (1,)
-    layout: Annotated[Literal["nchw", "nhwc"], _AnyCase] = "nchw"
-    output: Annotated[int, Field(ge=0)] = 0
-    """Which of the network's outputs to take."""
     live: Annotated[int | None, Field(ge=0)] = None
     """The place of the live class in that output. With it, the model needs no training."""
-    activation: Annotated[Literal["softmax", "sigmoid", "none"], _AnyCase] = "softmax"
+    activation: Annotated[Literal["softmax", "sigmoid", "none"], AnyCase] = "softmax"
     """What turns the output into probabilities."""
+    maps: Annotated[int | None, Field(ge=1)] = None
+    """The output is this many maps, such as 1 for a depth map. The vector is then the mean of each."""
 
     example_options: ClassVar[Mapping[str, Any]] = {
         "path": padnet.PadNet.weights[0].path(),
@@ -79,18 +32,6 @@ class OnnxCnn(Feature):
         "scale": 1,
     }
 
-    @cached_property
-    def _model(self) -> onnx.ModelProto:
-        try:
-            return onnx.load(self.path, format="protobuf")
-        except (OSError, DecodeError, onnx.checker.ValidationError) as error:
-            raise PluginError(f"Cannot read the network {self.path}, which must be an ONNX file: {error}.") from error
-
-    @property
-    def weights(self) -> list[Weights]:  # type: ignore[override]
-        sha256 = hashlib.sha256(self._model.SerializeToString()).hexdigest()
-        return [Weights(self.path.name, sha256, "supplied by whoever built the model", "not stated", self.path)]
-
     @property
     def thresholds(self) -> Thresholds | None:  # type: ignore[override]
         return None if self.live is None else Thresholds(0.5, 0.5, "The middle of the network's scale; not calibrated.")
@@ -99,38 +40,32 @@ class OnnxCnn(Feature):
         return frame.crop(Region.around(face.box, self.crop_scale), (self.size[0], self.size[-1]), supersample=2)
 
     def describe(self, crop: Tensor) -> Tensor:
-        # The output's size is found by running the network, as a file need not declare it.
-        output = compile_function(self._run, np.zeros(crop.shape, np.float32))(np.zeros(crop.shape, np.float32))
-        if (self.live or 0) >= output.size:
-            raise PluginError(f"The option live is {self.live}, but {self.path} gives only {output.size} numbers.")
-        return self._run(crop).reshape(output.size)
+        size = self.maps or self.output_size
+        if self.output_size % size:
+            raise PluginError(f"{self.path} gives {self.output_size} numbers, which are not {size} maps of one size.")
+        if (self.live or 0) >= size:
+            what = "maps" if self.maps else "numbers"
+            raise PluginError(f"The option live is {self.live}, but {self.path} gives only {size} {what}, from 0.")
+        output, cells = self.run(crop), self.output_size // size
+        if not self.maps:
+            return output.reshape(size)
+        maps = output.reshape(cells, size) if self.layout == "nhwc" else output.reshape(size, cells).transpose(1, 0)
+        return (maps if self.live is None else self._activated(maps)).mean(0)
 
     def own_score(self, vector: Tensor) -> Tensor:
-        if self.activation == "softmax" and vector.shape == (1,):
-            raise PluginError(f"{self.path} gives one number, whose softmax is always 1; set activation=sigmoid.")
-        activate = {"softmax": op.softmax, "sigmoid": op.sigmoid, "none": op.identity}[self.activation]
-        return activate(vector)[self.live]
+        if not self.maps:
+            return self._activated(vector)[self.live]
+        # A map that was regressed may stray outside 0..1. The product keeps NaN and infinity from becoming a score.
+        return vector[self.live].clip(0, 1) + vector[self.live] * 0
 
-    def _run(self, crop: Tensor) -> Tensor:
-        graph, (_, _, height, width) = self._model.graph, crop.shape
-        inputs = [item for item in graph.input if item.name not in {tensor.name for tensor in graph.initializer}]
-        if len(inputs) != 1 or self.output >= len(graph.output):
+    def _activated(self, outputs: Tensor) -> Tensor:
+        """The last axis holds the classes."""
+        if self.activation == "softmax" and outputs.shape[-1] == 1:
             raise PluginError(
-                f"{self.path} has {len(inputs)} inputs and {len(graph.output)} outputs; it needs one input, "
-                f"and an output number {self.output}."
+                f"{self.path} gives one number, whose softmax is always 1; set activation=sigmoid or none."
             )
-        pixels = (_FROM_RGB[self.channels] * self.scale) @ crop.reshape(3, -1)
-        image = ((pixels - np.array(self.mean)[:, None]) / np.array(self.std)[:, None]).reshape(1, -1, height, width)
-        image = image.transpose(0, 2, 3, 1) if self.layout == "nhwc" else image
-        declared = inputs[0].type.tensor_type
-        wanted = tuple(size.dim_value or given for size, given in zip(declared.shape.dim, image.shape, strict=False))
-        if declared.HasField("shape") and (wanted != image.shape or len(declared.shape.dim) != 4):
-            raise PluginError(
-                f"{self.path} takes the shape {wanted}, but the options give {image.shape}; "
-                "correct size, channels or layout."
-            )
-        image = image.astype(onnx.helper.tensor_dtype_to_np_dtype(declared.elem_type))
-        return network(self._model, image)[self.output].astype(np.float32).reshape(-1)
+        activate = {"softmax": op.softmax, "sigmoid": op.sigmoid, "none": op.identity}[self.activation]
+        return activate(outputs)
 
 
 @hookimpl

@@ -10,6 +10,7 @@ import typer
 from typer.core import TyperGroup
 
 import facepad
+from facepad._cli.repeats import refuse_repeats
 from facepad.command.output import complain
 from facepad.errors import FacepadError
 
@@ -55,6 +56,7 @@ class _LazyCommands(TyperGroup):
                 return None
         command = typer.main.get_command(app)
         command.name = name
+        refuse_repeats(command)
         return command
 
 

@@ -10,7 +10,10 @@ from facepad.command.output import complain
 if TYPE_CHECKING:
     from facepad._data.runner import Runner
 
-Data = Annotated[list[Path], Argument(help="Class folders (live/ and spoof/) or a CSV manifest; one or more.")]
+Data = Annotated[
+    list[Path],
+    Argument(help="Class folders (live/ and spoof/), a CSV manifest, or a data set as NAME:FOLDER; one or more."),
+]
 Frames = Annotated[str, Option("--frames", metavar="N|all", help="How many frames to take from each video.")]
 Seed = Annotated[int, Option("--seed", min=0, help="Seeds every random choice.")]
 Jobs = Annotated[int | None, Option("--jobs", min=1, help="Files to work on at once. The default is one a core.")]

@@ -1,32 +1,23 @@
-"""Labelled pictures and videos, from class folders or a manifest."""
+"""Labelled pictures and videos, from class folders, a manifest or a published data set."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Protocol
+from typing import NoReturn, Protocol
 
-from facepad._frames.folders import media_in
+from facepad._data.class_folders import Notify, read_by_pattern, read_class_folders, split_pattern
+from facepad._data.data_sets import DataSet
+from facepad._data.labels import COLUMN_ALIASES, KINDS, LIVE, SUBSETS, data_set_key, kind_in_row, subject_of
+from facepad._graph.stages.captures import Capture
 from facepad.errors import InputError
 from facepad.files import PathLike
-from facepad.tables import Row, keyword, read_table, subject_key
+from facepad.tables import Row, keyword, read_table
 
-LIVE, ATTACK = "live", "attack"
 MANIFEST_NAME = "manifest.csv"
-COLUMN_ALIASES = (
-    dict.fromkeys(["file", "filename", "file_name", "filepath", "file_path", "image", "video"], "path")
-    | dict.fromkeys(["class", "ground_truth"], "label")
-    | dict.fromkeys(["subject_id", "person", "user", "client", "identity"], "subject")
-    | dict.fromkeys(["attack", "attacktype", "pai", "spoof_type"], "attack_type")
-)
-_KINDS = (
-    dict.fromkeys(["live", "real", "bona_fide", "bonafide", "genuine"], LIVE)
-    | dict.fromkeys(["attack", "attacks", "spoof", "spoofs", "fake"], ATTACK)
-    | dict.fromkeys(["print", "prints", "printed"], "print")
-    | dict.fromkeys(["replay", "replays", "screen", "screens"], "replay")
-    | dict.fromkeys(["mask", "masks"], "mask")
-)
+_PARTS_OF_A_SET = {*SUBSETS, "manifest", "labels", "list", "files", "data", ""}
 
 
 @dataclass(frozen=True)
@@ -50,6 +41,15 @@ class Sample:
         return self.kind == LIVE
 
     @property
+    def data_set(self) -> str:
+        return self.columns.get("data_set", "")
+
+    @property
+    def subset(self) -> str:
+        """ "train", "dev" or "test" if the data says which, and otherwise empty."""
+        return SUBSETS.get(keyword(self.columns.get("subset", "")), "")
+
+    @property
     def group(self) -> str:
         """What must stay on one side of a split."""
         return self.subject or str(self.path)
@@ -58,17 +58,29 @@ class Sample:
 Data = PathLike | Sequence[PathLike | Sample]
 
 
-def read_samples(data: Data) -> list[Sample]:
-    """From a manifest, a folder that has a manifest.csv, class folders, or a list of those."""
-    sources = [data] if isinstance(data, str | os.PathLike) else data
+def read_samples(data: Data, notify: Notify = lambda _: None, *, needs_subjects: bool = True) -> list[Sample]:
+    """From a manifest, a folder that has a manifest.csv, class folders, a data set, or a list of those.
+
+    `notify` is told which folders were taken as subjects. Where that is unclear, the data is refused if the caller
+    `needs_subjects`.
+    """
     samples: dict[Path, Sample] = {}
-    for source in sources:
-        for sample in [source] if isinstance(source, Sample) else _read_source(Path(source)):
+    ask = _refuse if needs_subjects else lambda question: notify(f"No subjects were taken. {question}")
+    for source in _sources(data):
+        for sample in [source] if isinstance(source, Sample) else _read_source(Path(source), notify, ask):
             if samples.setdefault(sample.path, sample) != sample:
                 raise InputError(f"{sample.path} is listed twice, in different ways; keep one.")
     # Two sources may each have a live/1.jpg, and a report must tell them apart.
     names = Counter(sample.name for sample in samples.values())
     return [replace(s, name=s.path.as_posix()) if names[s.name] > 1 else s for s in samples.values()]
+
+
+def data_in_words(data: Data, samples: Sequence[Sample]) -> str:
+    """Where the samples came from, and how many there are."""
+    sources = ", ".join(os.fspath(source) for source in _sources(data) if not isinstance(source, Sample))
+    live, subjects = sum(sample.is_live for sample in samples), len({sample.subject for sample in samples} - {""})
+    counts = f"{live:,} live and {len(samples) - live:,} attack files" + f" of {subjects:,} subjects" * (subjects > 1)
+    return f"{sources} ({counts})" if sources else counts
 
 
 class Labelled(Protocol):
@@ -94,50 +106,55 @@ def require_both_classes(samples: Sequence[Labelled], what: str, way_out: str = 
             raise InputError(f"There are no {name} in {what}; {way_out}.")
 
 
-def kind_in_row(row: Row) -> str:
-    """From the columns `label` and `attack_type`."""
-    kind, attack_type = _KINDS.get(keyword(row.text("label"))), keyword(row["attack_type"])
-    if kind is None:  # data sets disagree on whether 1 is live, so numbers are not guessed
-        raise row.error(f"the label {row['label'][:40]!r} is not known; write live or attack")
-    attack_type = _KINDS.get(attack_type, attack_type)
-    if {kind, attack_type} > {LIVE} and attack_type in _KINDS.values():
-        raise row.error(f"the label {row['label']!r} and the attack type {row['attack_type']!r} disagree")
-    return kind if kind == LIVE or attack_type in ("", ATTACK) else attack_type
+def _sources(data: Data) -> Sequence[PathLike | Sample]:
+    return [data] if isinstance(data, str | os.PathLike) else data
 
 
-def subject_in_row(row: Row) -> str:
-    return subject_key(row["subject"])
+def _refuse(question: str) -> NoReturn:
+    raise InputError(question)
 
 
-def kind_in_folders(folders: Sequence[str]) -> str | None:
-    """None unless the folders' names say one thing."""
-    kinds = {_KINDS[word] for word in map(keyword, folders) if word in _KINDS}
-    kinds = kinds - {ATTACK} if len(kinds) > 1 and LIVE not in kinds else kinds
-    return kinds.pop() if len(kinds) == 1 else None
+def _read_source(source: Path, notify: Notify, ask: Notify) -> list[Sample]:
+    if published := DataSet.parse(source):
+        return [_from_capture(capture, published.folder, published.name, True) for capture in published.read()]
+    root, pattern = split_pattern(source)
+    data_set = _data_set_at(root)
+    if pattern:
+        captures = list(read_by_pattern(root, pattern))
+    elif root.is_dir() and not (root / MANIFEST_NAME).is_file():
+        captures = read_class_folders(root, notify, ask)
+    else:
+        rows = read_table(root / MANIFEST_NAME if root.is_dir() else root, ("path", "label"), COLUMN_ALIASES)
+        return [_from_row(row, data_set) for row in rows]
+    if not captures:
+        raise InputError(f"{source} has no pictures or videos; put them in folders named live and spoof.")
+    return [_from_capture(capture, root, data_set, False) for capture in captures]
 
 
-def _read_source(source: Path) -> list[Sample]:
-    if (source / MANIFEST_NAME).is_file():
-        source /= MANIFEST_NAME
-    if not source.is_dir():
-        return [_from_row(row) for row in read_table(source, ("path", "label"), COLUMN_ALIASES)]
-    if samples := [_from_folders(source, path) for path in media_in(source)]:
-        return samples
-    raise InputError(f"{source} has no pictures or videos; put them in folders named live and spoof.")
+def _data_set_at(source: Path) -> str:
+    """A name for captures that state none: casia for casia.csv, casia_test.csv, casia/train and casia/live."""
+    path = Path(os.path.abspath(source))  # noqa: PTH100  (a link keeps its own name)
+    for name in [path.name if path.is_dir() else path.stem, *(parent.name for parent in path.parents)]:
+        words = [word for word in re.split(r"[\s_-]+", name.casefold()) if word not in _PARTS_OF_A_SET]
+        if words and not (path.is_dir() and keyword(name) in KINDS):
+            return "-".join(words)
+    return "captures"
 
 
-def _from_row(row: Row) -> Sample:
-    name = row.text("path").replace("\\", "/")
-    return Sample(name, row.path("path"), kind_in_row(row), subject_in_row(row), row.cells)
+def _from_row(row: Row, data_set: str) -> Sample:
+    stated, name = data_set_key(row["data_set"]), row.text("path").replace("\\", "/")
+    subject, columns = subject_of(row["subject"], stated), row.cells | {"data_set": row["data_set"] or data_set}
+    if stated and subject:
+        columns["subject"] = subject
+    return Sample(name, row.path("path"), kind_in_row(row), subject, columns)
 
 
-def _from_folders(root: Path, path: Path) -> Sample:
-    name = path.relative_to(root)
-    folders = name.parent.parts
-    if not (kind := kind_in_folders(folders) or kind_in_folders([root.resolve().name, *folders])):
-        raise InputError(
-            f"Cannot tell whether {path} is live: put it under one folder named live (or real), "
-            "or spoof (or fake, attack, print, replay), or list it in a manifest."
-        )
-    subject = next((subject_key(folder) for folder in folders if keyword(folder) not in _KINDS), "")
-    return Sample(name.as_posix(), path, kind, subject, {"subject": subject, "folder": name.parent.as_posix()})
+def _from_capture(capture: Capture, root: Path, data_set: str, is_stated: bool) -> Sample:
+    in_pattern = capture.columns.get("data_set", "")
+    subject = subject_of(capture.subject, data_set if is_stated else data_set_key(in_pattern))
+    columns = {"data_set": data_set, **capture.columns, "subject": subject}
+    name = capture.path.relative_to(root) if capture.path.is_relative_to(root) else capture.path
+    kind = KINDS.get(keyword(capture.kind), keyword(capture.kind))
+    return Sample(
+        name.as_posix(), capture.path, kind, subject, columns | ({"subset": capture.subset} if capture.subset else {})
+    )

@@ -7,7 +7,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from facepad._data.samples import LIVE, Sample
+from facepad._data.labels import LIVE
+from facepad._data.samples import Sample
 from facepad._frames.frame import Frame
 from facepad._frames.sampling import sample_rgb
 from facepad._runtime.engine import Engine

@@ -16,6 +16,7 @@ from facepad._graph.stages.interfaces import Booleans, Classifier, Floats, Numpy
 from facepad._graph.stages.loaded import LoadedStage, Stages
 from facepad._graph.vision.probe import compile_function
 
+ADAPTER = "adapter"
 # Standard deviations of the Gaussian prior, in logits: of the weights on a unit-length vector, and of the bias.
 _WEIGHT_PRIOR, _BIAS_PRIOR = 2.0, 0.3
 
@@ -33,7 +34,7 @@ def pretrained(stages: Stages) -> Stages | None:
 
 def with_adapter(stages: Stages, start: Stages) -> Stages:
     adapter = Adapter(start, [loaded in start.features for loaded in stages.features])
-    return dataclasses.replace(stages, classifier=LoadedStage(adapter, "adapter", "facepad", facepad.__version__))
+    return dataclasses.replace(stages, classifier=LoadedStage(adapter, ADAPTER, "facepad", facepad.__version__))
 
 
 class Adapter(Classifier):

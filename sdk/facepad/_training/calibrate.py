@@ -43,7 +43,7 @@ def calibrate(
     """Set a model's two thresholds from your own captures, and check them against its present ones.
 
     Args:
-        data: Class folders, a manifest, or a list of those, of people whom the model was not trained on.
+        data: Class folders, a manifest, a data set, or a list of those, of people whom the model was not trained on.
         model: A model or its path. The default is the built-in model.
         apcer: The share of the frames of each type of attack that may come out live.
         bpcer: The share of live frames that may come out attack. With None, that threshold stays if it can.
@@ -58,7 +58,8 @@ def calibrate(
         InputError: The data lacks a class, or the thresholds are refused.
     """
     require_rates(apcer, bpcer)
-    runner, samples = runner or Runner(), read_samples(data)
+    runner = runner or Runner()
+    samples = read_samples(data, runner.notify)
     require_both_classes(samples, "the data", "calibration needs both classes")
     model = as_pipeline(model)
     clips = list(read_clips(runner, model.content, ["score"], samples, frames, "Scoring"))

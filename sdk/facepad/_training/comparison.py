@@ -7,8 +7,8 @@ import numpy as np
 
 from facepad._data.clips import Clip
 from facepad._data.folds import held_out_splits
+from facepad._data.labels import LIVE
 from facepad._data.metrics import eer
-from facepad._data.samples import LIVE
 from facepad._graph.stages.recipe import Thresholds
 from facepad._training.thresholds import scores_by_kind
 from facepad.errors import InputError

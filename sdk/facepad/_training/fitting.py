@@ -2,9 +2,11 @@
 
 import copy
 import dataclasses
+import inspect
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,12 +15,13 @@ from threadpoolctl import threadpool_limits
 
 from facepad._data.clips import Clip, read_clips
 from facepad._data.folds import held_out_splits
+from facepad._data.labels import LIVE
 from facepad._data.runner import Runner
 from facepad._data.samples import Sample, require_both_classes
 from facepad._graph.ops.sampler import Sampler
 from facepad._graph.ops.tensor import Tensor
 from facepad._graph.stages.faces import Face
-from facepad._graph.stages.interfaces import Feature, Floats, NumpyFeature
+from facepad._graph.stages.interfaces import Booleans, Feature, Floats, NumpyFeature
 from facepad._graph.stages.loaded import LoadedStage, Stages, describe
 from facepad._graph.vision.bars import without_bars
 from facepad._graph.vision.probe import compile_function, face_probe
@@ -70,13 +73,12 @@ class Trainer:
     def fit(self, samples: Sequence[Sample]) -> "FittedStages":
         clips = [clip for clip in self.clips(samples) if len(clip.frames)]
         require_both_classes([clip.sample for clip in clips], "the training data in which a face was found")
-        is_live = np.concatenate([np.full(len(clip.frames), clip.sample.is_live) for clip in clips])
+        rows = [clip.sample for clip in clips for _ in clip.frames]
         stages = copy.deepcopy(self.stages)
         describers = {}
         for part, loaded in zip(self._parts, stages.features, strict=True):
             if loaded.stage.learns:
-                with seeded_fit(loaded, self._seed):
-                    loaded.stage.fit(np.concatenate([clip.outputs[part] for clip in clips]), is_live)
+                fit_stage(loaded, np.concatenate([clip.outputs[part] for clip in clips]), rows, self._seed)
             describers[part] = _describer(loaded) if loaded.stage.learns else np.asarray
         fitted = FittedStages(stages, describers)
         if classifier := stages.classifier:
@@ -87,8 +89,8 @@ class Trainer:
             if isinstance(classifier.stage, Adapter):
                 classifier.stage.prepare([part.shape[1] for part in fitted.vectors(clips[0])], clips)
             # More threads only slow matrices of this size, and would make the result depend on the machine's cores.
-            with seeded_fit(classifier, self._seed), threadpool_limits(1, "blas"):
-                classifier.stage.fit(vectors, is_live)
+            with threadpool_limits(1, "blas"):
+                fit_stage(classifier, vectors, rows, self._seed)
             _check_graph(stages, vectors[:: max(len(vectors) // _CHECKED_VECTORS, 1)])
         return fitted
 
@@ -122,6 +124,27 @@ class FittedStages:
             dataclasses.replace(clip, outputs={"score": self._scores(*self.vectors(clip))} if clip.outputs else {})
             for clip in clips
         ]
+
+
+def fit_stage(loaded: LoadedStage[Any], rows: Floats, samples: Sequence[Sample], seed: int) -> None:
+    """Each row comes from its sample. `fit` is given those further labels that it has parameters for."""
+    labels = {
+        "subjects": [sample.subject for sample in samples],
+        "data_sets": [sample.data_set for sample in samples],
+        "attack_types": [sample.kind for sample in samples],
+    }
+    parameters = inspect.signature(loaded.stage.fit).parameters
+    wanted = {name: np.array(values) for name, values in labels.items() if name in parameters}
+    with seeded_fit(loaded, seed):
+        loaded.stage.fit(rows, np.array([sample.is_live for sample in samples]), **wanted)
+
+
+def stand_in_samples(is_live: Booleans) -> list[Sample]:
+    """For fitting a stage on made-up rows: four subjects in two data sets."""
+    return [
+        Sample("", Path(), LIVE if live else "print", str(row % 4), {"data_set": "ab"[row % 2]})
+        for row, live in enumerate(is_live)
+    ]
 
 
 def _check_graph(stages: Stages, vectors: Floats) -> None:

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facepad._data.clips import Clip
+from facepad._data.labels import ATTACK, LIVE
 from facepad._data.metrics import CONFIDENCE, threshold_for
-from facepad._data.samples import ATTACK, LIVE
 from facepad._graph.stages.recipe import Thresholds
 from facepad.errors import InputError
 

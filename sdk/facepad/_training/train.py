@@ -13,11 +13,11 @@ from facepad._graph.stages.loaded import Stages
 from facepad._graph.stages.recipe import Recipe, StageSpec, Thresholds
 from facepad._graph.stages.registry import Registry
 from facepad._runtime.pipeline import Pipeline
-from facepad._training.adapter import Adapter, pretrained, with_adapter
+from facepad._training.adapter import ADAPTER, Adapter, pretrained, with_adapter
 from facepad._training.comparison import compare, refuse_unless
 from facepad._training.fitting import Trainer
 from facepad._training.thresholds import require_rates, set_thresholds, shortfalls, tightened
-from facepad.errors import FacepadError
+from facepad.errors import FacepadError, PluginError
 from facepad.files import PathLike
 
 DEFAULT_CLASSIFIER = "softmax"
@@ -55,7 +55,7 @@ def train(
     with the built-in model `small`, and a worse result is only a warning.
 
     Args:
-        data: Class folders, a manifest, or a list of those, with pictures or videos.
+        data: Class folders, a manifest, a data set as NAME:FOLDER, or a list of those, with pictures or videos.
         recipe: A recipe's name, such as `default` or `small`, a TOML file, or a `Recipe`.
         detector: Replaces the recipe's detector.
         features: Replace the recipe's features.
@@ -82,10 +82,12 @@ def train(
     require_rates(apcer, bpcer)
     runner, registry = runner or Runner(), registry or Registry()
     chosen = registry.recipe(recipe).changed(detector, features, classifier, matcher, gates, steps)
-    stages = Stages.create(chosen, registry) if classifier else stages_to_fit(chosen, registry)
+    stages = (
+        Stages.create(chosen, registry) if classifier and not chosen.classifier else stages_to_fit(chosen, registry)
+    )
     require_exportable(stages)
 
-    samples = read_samples(data)
+    samples = read_samples(data, runner.notify)
     if simulate_attacks:
         from facepad._data.simulated import simulated_samples
 
@@ -117,9 +119,11 @@ def train(
 
 def stages_to_fit(recipe: Recipe, registry: Registry) -> Stages:
     """With no classifier named, it is the adapter if some features have their own score, and otherwise softmax."""
-    stages = Stages.create(recipe, registry)
-    if recipe.classifier:
-        return stages
+    if recipe.classifier and recipe.classifier.name != ADAPTER:
+        return Stages.create(recipe, registry)
+    stages = Stages.create(recipe.changed(classifier="none"), registry)
+    if recipe.classifier and (recipe.classifier.options or not pretrained(stages)):
+        raise PluginError(f"The classifier {ADAPTER!r} takes no options, and needs a feature with its own score.")
     if start := pretrained(stages):
         return with_adapter(stages, start)
     return Stages.create(recipe.changed(classifier=DEFAULT_CLASSIFIER), registry)

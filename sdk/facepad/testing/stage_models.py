@@ -33,7 +33,7 @@ from facepad._graph.vision.probe import compile_function, face_probe
 from facepad._graph.vision.quality import check_gate
 from facepad._runtime.engine import Arrays, Engine
 from facepad._runtime.inputs import frame_inputs
-from facepad._training.fitting import seeded_fit
+from facepad._training.fitting import fit_stage, stand_in_samples
 from facepad.errors import PluginError
 
 _PORTRAIT_NOSE = np.array([267, 240])
@@ -100,8 +100,7 @@ def feature_model(loaded: LoadedStage[Feature], detector: LoadedStage[Detector])
         cropper, live = Engine(face_probe(detector, crop)), [np.roll(portrait(), shift, 1) for shift in range(8)]
         attacks = [np.asarray(cv2.GaussianBlur(rgb, (0, 0), 2.5) // 2 + 60, np.uint8) for rgb in live]
         crops = np.stack([cropper.run(frame_inputs(Frame.from_rgb(rgb)))["crop"] for rgb in (*live, *attacks)])
-        with seeded_fit(loaded, 0):
-            stage.fit(crops, np.arange(len(crops)) < len(live))
+        fit_stage(loaded, crops, stand_in_samples(np.arange(len(crops)) < len(live)), 0)
     if isinstance(stage, NumpyFeature):
         return StageModel(face_probe(detector, crop), find_fault, in_python=in_python)
     return StageModel(face_probe(detector, compute), find_fault, reference)
@@ -111,8 +110,7 @@ def classifier_model(loaded: LoadedStage[Classifier], detector: LoadedStage[Dete
     """It is fitted on two simulated clouds of vectors, and then given a thumbnail of the face."""
     is_live = np.arange(200) % 2 == 0
     vectors = (np.random.default_rng(0).normal(0.4, 0.1, (200, 12)) + 0.2 * is_live[:, None]).astype(np.float32)
-    with seeded_fit(loaded, 0):
-        loaded.stage.fit(vectors, is_live)
+    fit_stage(loaded, vectors, stand_in_samples(is_live), 0)
 
     def score(vector: Tensor) -> Tensor:
         return loaded.expect("a score", loaded.build(loaded.stage.score, vector), ())

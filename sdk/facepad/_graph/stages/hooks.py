@@ -1,10 +1,12 @@
 """The hooks that a plugin may implement. They register factories, and never run for a frame."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 import pluggy
 
+from facepad._graph.stages.captures import Capture
 from facepad._graph.stages.recipe import Recipe
 
 if TYPE_CHECKING:
@@ -15,7 +17,7 @@ API_VERSION = 1
 
 hookspec = pluggy.HookspecMarker(GROUP)
 hookimpl = pluggy.HookimplMarker(GROUP)
-"""Marks a plugin's `facepad_stages`, `facepad_recipes` or `facepad_commands`."""
+"""Marks a plugin's `facepad_stages`, `facepad_recipes`, `facepad_data_sets` or `facepad_commands`."""
 
 
 class RegisterStage(Protocol):
@@ -27,6 +29,8 @@ class RegisterStage(Protocol):
 
 RegisterRecipe = Callable[[str, Recipe], None]
 """What `facepad_recipes` is given. Call it as `register(name, recipe)`."""
+RegisterDataSet = Callable[[str, Callable[[Path], Iterable[Capture]]], None]
+"""What `facepad_data_sets` is given. Call it as `register(name, reader)`. The reader takes the data set's folder."""
 RegisterCommand = Callable[[str, Callable[..., None]], None]
 """What `facepad_commands` is given. Call it as `register(name, function)`."""
 
@@ -39,6 +43,11 @@ def facepad_stages(register: RegisterStage) -> None:
 @hookspec
 def facepad_recipes(register: RegisterRecipe) -> None:
     """Register named recipes."""
+
+
+@hookspec
+def facepad_data_sets(register: RegisterDataSet) -> None:
+    """Register readers of data sets, each a function from a folder to its captures."""
 
 
 @hookspec

@@ -92,7 +92,11 @@ class Feature(Stage, ABC):
         raise NotImplementedError
 
     def fit(self, crops: Floats, is_live: Booleans) -> None:
-        """Override this to learn from `crops` (N, ...) and their labels `is_live` (N,), before `describe` is called."""
+        """Override this to learn from `crops` (N, ...) and their labels `is_live` (N,), before `describe` is called.
+
+        An override may add any of the parameters `subjects`, `data_sets` and `attack_types`, and is then given those
+        too, as arrays of text (N,). A live crop's attack type is "live", and a subject that is not known is empty.
+        """
 
     def reference(self, crop: Floats) -> Floats | None:
         """Return the `crop`'s vector in plain Python, or None. `facepad plugins check` compares `describe` with it."""

@@ -39,6 +39,9 @@ class Choice:
             pairs = [item.partition("=") for item in listed.split(",") if item.strip()]
             if not all(equals for _, equals, _ in pairs):
                 raise InputError(f"Cannot read the options in {spec!r}; write name:option=value,option=value.")
+            keys = ["name", *(_plain(key) for key, _, _ in pairs)]
+            if repeated := [key for key in keys if keys.count(key) > 1]:
+                raise InputError(f"{spec!r} gives {repeated[0]} twice; keep the one that you mean.")
             spec = {key.strip(): value.strip() for key, _, value in pairs} | {"name": name}
         options = {_plain(key): value for key, value in spec.items()} if isinstance(spec, Mapping) else {}
         if not isinstance(options.get("name"), str):

@@ -130,9 +130,13 @@ def _registered_by(point: EntryPoint) -> list[Entry]:
     def register_stage(name: str, stage: type["Stage"], *, api_version: int) -> None:
         entries.append(_stage_entry(name, stage, api_version, origin))
 
+    def register(kind: str) -> Callable[[str, Any], None]:
+        return lambda name, value: entries.append(Entry(kind, name, *origin, value))
+
     manager.hook.facepad_stages(register=register_stage)
-    manager.hook.facepad_recipes(register=lambda name, value: entries.append(Entry("recipe", name, *origin, value)))
-    manager.hook.facepad_commands(register=lambda name, value: entries.append(Entry("command", name, *origin, value)))
+    manager.hook.facepad_recipes(register=register("recipe"))
+    manager.hook.facepad_data_sets(register=lambda name, reader: register("data set")(_normal(name), reader))
+    manager.hook.facepad_commands(register=register("command"))
     return entries
 
 

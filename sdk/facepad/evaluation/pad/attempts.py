@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
+from facepad._data.labels import LIVE
 from facepad._data.runner import Runnable
-from facepad._data.samples import LIVE
 from facepad._frames.videos import read_video
 from facepad._runtime.engine import Arrays
 from facepad._runtime.inputs import frame_inputs, settings

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from facepad._data.labels import LIVE
 from facepad._data.metrics import Numbers, WorkingPoint
-from facepad._data.samples import LIVE
 from facepad.errors import InputError
 from facepad.evaluation import metrics
 from facepad.evaluation.pad.study import Fold, Trial

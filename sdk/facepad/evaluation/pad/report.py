@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from facepad._data.samples import LIVE
+from facepad._data.labels import LIVE
 from facepad.evaluation import metrics
 from facepad.evaluation.pad import figures
 from facepad.evaluation.pad.attempts import add_attempts

@@ -5,7 +5,16 @@ import math
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
-from facepad._data.samples import ATTACK, COLUMN_ALIASES, LIVE, kind_in_folders, kind_in_row, subject_in_row
+from facepad._data.labels import (
+    ATTACK,
+    COLUMN_ALIASES,
+    LIVE,
+    data_set_key,
+    kind_in_folders,
+    kind_in_row,
+    label_cells,
+    subject_of,
+)
 from facepad.evaluation.pad.study import Fold, Trial
 from facepad.evaluation.protocols.oulu_npu.rules import Video
 from facepad.evaluation.reports.report import Table
@@ -42,7 +51,7 @@ def score_tables(fold: Fold, per_frame: bool) -> Iterator[Table]:
 
 
 def _cells(trial: Trial, score: float) -> list[str | float]:
-    return [trial.name, score, *([LIVE, ""] if trial.is_live else [ATTACK, trial.kind]), trial.subject]
+    return [trial.name, score, *label_cells(trial.kind), trial.subject]
 
 
 def _is_record(cells: Sequence[str]) -> bool:
@@ -79,4 +88,4 @@ def _unscored(name: str, row: Row) -> Trial:
         raise row.error(
             f"cannot tell whether {name[:80]!r} is live; add a header and a label column, or use OULU-NPU's names"
         )
-    return Trial(name, kind, subject_in_row(row), row.cells)
+    return Trial(name, kind, subject_of(row["subject"], data_set_key(row["data_set"])), row.cells)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 
-from facepad._data.samples import LIVE
+from facepad._data.labels import LIVE
 from facepad.codes import Verdict
 from facepad.evaluation.reports.study import Study
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from facepad._data.samples import LIVE, Sample
+from facepad._data.labels import LIVE
+from facepad._data.samples import Sample
 from facepad._frames.folders import media_in
 from facepad._frames.videos import is_video
 from facepad.errors import InputError

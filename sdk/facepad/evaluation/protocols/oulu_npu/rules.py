@@ -7,7 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from facepad._data.samples import LIVE
+from facepad._data.labels import LIVE
 from facepad.errors import InputError
 
 PROTOCOLS = (1, 2, 3, 4)

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from facepad._data.samples import LIVE
+from facepad._data.labels import LIVE
 from facepad._data.threads import in_threads
 from facepad._frames.frame import Bytes, Frame
 from facepad._frames.pictures import read_rgb
