@@ -28,6 +28,8 @@ class Choice:
     options: Mapping[str, Any] = field(default_factory=dict)
     optional: bool = False
     """For a recipe's matcher: leave it out when another detector is chosen, and lacks its landmarks."""
+    fallback: "Choice | None" = None
+    """For a recipe's matcher: what takes its place while its weights cannot be downloaded."""
 
     @classmethod
     def parse(cls, spec: "Choice | str | Mapping[str, Any]") -> "Choice":
