@@ -1,6 +1,7 @@
 """Builds the desktop runner, the Android library or the demo app, with no Gradle and no Android SDK."""
 
 import argparse
+import functools
 import os
 import shutil
 import subprocess
@@ -52,22 +53,26 @@ def build_aar(output: Path, work: Path, exported: Path) -> Path:
     return publish(Path(shutil.make_archive(str(work / name), "zip", aar)).rename(work / f"{name}.aar"), repository)
 
 
-def build_apk(output: Path, work: Path, exported: Path) -> Path:
+def build_classes(output: Path, work: Path, exported: Path) -> Path:
+    """The demo as Robolectric runs it: app.xml, resources.apk, app.jar and aar/classes.jar, all in `work`."""
     build_aar(output, work, exported)
-    aar, runtime, unsigned = work / "aar", work / "runtime", work / "unsigned.apk"
+    aar = work / "aar"
     shutil.copytree(exported, work / "assets/facepad")
     (work / "app.xml").write_bytes(app_manifest())
     options = "--java", work / "app-r", "--extra-packages", "facepad.android", "-A", work / "assets", "-0", ".onnx"
-    link(unsigned, work / "app.xml", [aar / "res", APP / "res"], *options)
+    link(work / "resources.apk", work / "app.xml", [aar / "res", APP / "res"], *options)
     classes = compile_java(work / "app", [*android_class_path(work), aar / "classes.jar"], APP, work / "app-r")
     run("jar", "cf", work / "app.jar", "-C", classes, ".")
+    return work / "app.jar"
 
+
+def build_apk(output: Path, work: Path, exported: Path, abi: str) -> Path:
+    own = [build_classes(output, work, exported), work / "aar/classes.jar"]
+    runtime, unsigned = work / "runtime", work / "resources.apk"
     with zipfile.ZipFile(unsigned, "a") as apk:
-        own = [work / "app.jar", aar / "classes.jar"]
         apk.write(dex(work, own, runtime / "classes.jar"), "classes.dex", zipfile.ZIP_DEFLATED)
-        for abi in ABIS:
-            for library in sorted((runtime / "jni" / abi).iterdir()):
-                apk.write(library, f"lib/{abi}/{library.name}")
+        for library in sorted((runtime / "jni" / abi).iterdir()):
+            apk.write(library, f"lib/{abi}/{library.name}")
     signed = work / "facepad-demo.apk"
     run("zipalign", "-f", 16384, unsigned, work / "aligned.apk")
     key = "--ks", debug_key(output), "--ks-pass", "pass:android"
@@ -156,6 +161,7 @@ def main() -> None:
     parser.add_argument("product", choices=["desktop", "aar", "apk"])
     parser.add_argument("--model", help="a model file; the default is the built-in model")
     parser.add_argument("--recipe", help="in place of a model file, a recipe's name, such as small, or a TOML file")
+    parser.add_argument("--abi", choices=ABIS, default=ABIS[0], help="the processor that the APK is for")
     parser.add_argument("--output", type=Path, default=ROOT / "build")
     asked = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
@@ -164,7 +170,8 @@ def main() -> None:
             built = build_desktop(asked.output, work)
         else:
             exported = export(work / "exported", model=asked.model, recipe=asked.recipe)
-            built = (build_aar if asked.product == "aar" else build_apk)(asked.output, work, exported)
+            build = build_aar if asked.product == "aar" else functools.partial(build_apk, abi=asked.abi)
+            built = build(asked.output, work, exported)
     print(f"Wrote {built} ({built.stat().st_size / 1e6:.1f} MB).")
 
 

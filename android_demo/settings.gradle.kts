@@ -4,8 +4,8 @@ pluginManagement {
         mavenCentral()
     }
     plugins {
-        id("com.android.application") version "8.7.3"
-        id("com.android.library") version "8.7.3"
+        id("com.android.application") version "8.11.1"
+        id("com.android.library") version "8.11.1"
     }
 }
 

@@ -42,5 +42,13 @@
         <dependency><groupId>org.jetbrains.kotlin</groupId><artifactId>kotlin-compiler</artifactId><version>2.2.0</version></dependency>
       </dependencies>
     </profile>
+    <profile>
+      <id>robolectric</id>
+      <dependencies>
+        <dependency><groupId>org.robolectric</groupId><artifactId>robolectric</artifactId><version>4.18.1</version></dependency>
+        <dependency><groupId>org.robolectric</groupId><artifactId>android-all</artifactId><version>16-robolectric-13921718-2</version></dependency>
+        <dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2</version></dependency>
+      </dependencies>
+    </profile>
   </profiles>
 </project>

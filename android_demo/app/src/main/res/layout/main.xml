@@ -19,12 +19,17 @@
         <LinearLayout android:layout_width="match_parent" android:layout_height="wrap_content">
             <Button android:id="@+id/check" android:text="@string/check" style="@style/Choice" />
             <Button android:id="@+id/challenge" android:text="@string/challenge" style="@style/Choice" />
-            <Button android:id="@+id/self_test" android:text="@string/self_test" style="@style/Choice" />
+            <Button android:id="@+id/ticket" android:text="@string/ticket" style="@style/Choice" />
         </LinearLayout>
 
         <LinearLayout android:layout_width="match_parent" android:layout_height="wrap_content">
             <Button android:id="@+id/enrol" android:text="@string/enrol" style="@style/Choice" />
+            <Button android:id="@+id/enrol_photo" android:text="@string/enrol_photo" style="@style/Choice" />
             <Button android:id="@+id/verify" android:text="@string/verify" style="@style/Choice" />
+        </LinearLayout>
+
+        <LinearLayout android:layout_width="match_parent" android:layout_height="wrap_content">
+            <Button android:id="@+id/self_test" android:text="@string/self_test" style="@style/Choice" />
             <Button android:id="@+id/forget" android:text="@string/forget" style="@style/Choice" />
         </LinearLayout>
     </LinearLayout>

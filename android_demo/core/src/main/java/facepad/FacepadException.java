@@ -14,8 +14,10 @@ public final class FacepadException extends RuntimeException {
         TEMPLATE,
         PERMISSION_DENIED,
         NO_FRONT_CAMERA,
-        /** The camera is in use, is disabled, or has failed. */
-        CAMERA
+        /** The camera is in use, is disabled, has failed, or gives no frames. */
+        CAMERA,
+        /** The user, or the app, has cancelled a check in the view. */
+        CANCELLED
     }
 
     private final Kind kind;

@@ -18,9 +18,14 @@ public interface Folder {
     default byte[] read(String name) {
         int limit = 1 << 30;
         try (InputStream stream = open(name)) {
-            // Growing step by step would need three times a large model's size, which a phone's heap may lack.
+            // A phone's heap has room for a large model once, not twice, so the array is neither grown nor copied.
             int expected = stream.available();
-            ByteArrayOutputStream content = new ByteArrayOutputStream(expected > limit ? 0 : expected);
+            ByteArrayOutputStream content = new ByteArrayOutputStream(expected > limit ? 0 : expected) {
+                @Override
+                public byte[] toByteArray() {
+                    return count == buf.length ? buf : super.toByteArray();
+                }
+            };
             byte[] chunk = new byte[1 << 16];
             for (int count; (count = stream.read(chunk)) > 0; content.write(chunk, 0, count)) {
                 if ((long) content.size() + count + stream.available() > limit) {

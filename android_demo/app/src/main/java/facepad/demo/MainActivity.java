@@ -2,30 +2,40 @@ package facepad.demo;
 
 import android.Manifest;
 import android.app.Activity;
+import android.app.AlertDialog;
 import android.content.Intent;
 import android.content.pm.PackageManager;
 import android.content.res.Configuration;
 import android.net.Uri;
 import android.os.Bundle;
 import android.provider.Settings;
+import android.util.Log;
+import android.widget.EditText;
 import android.widget.ImageView;
 import android.widget.LinearLayout;
 import android.widget.LinearLayout.LayoutParams;
 import android.widget.TextView;
 import facepad.FacepadException;
 import facepad.Options;
+import facepad.Result;
 import facepad.TemplateStore;
+import facepad.android.Facepad;
 import facepad.android.Keystore;
 import facepad.android.LivenessView;
 import facepad.android.Outcome;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.function.Supplier;
 
 public final class MainActivity extends Activity {
     private static final String USER = "me";
+    private static final int PICK_PHOTO = 1, SAVE_EVIDENCE = 2;
 
     private LivenessView liveness;
     private TextView status;
     private ImageView bestFrame;
     private Options awaitingPermission;
+    private byte[] evidence;
 
     @Override
     protected void onCreate(Bundle saved) {
@@ -37,6 +47,8 @@ public final class MainActivity extends Activity {
         onTap(R.id.check, () -> start(new Options()));
         onTap(R.id.challenge, () -> start(new Options().withChallenge(3)));
         onTap(R.id.enrol, () -> start(new Options().withEnrollment()));
+        onTap(R.id.enrol_photo, () -> pickFile(Intent.ACTION_OPEN_DOCUMENT, "image/*", PICK_PHOTO));
+        onTap(R.id.ticket, this::askForTicket);
         onTap(R.id.verify, this::verify);
         onTap(R.id.forget, this::forget);
         onTap(R.id.self_test, () -> startActivity(new Intent(this, SelfTestActivity.class)));
@@ -75,6 +87,55 @@ public final class MainActivity extends Activity {
         }
     }
 
+    @Override
+    protected void onActivityResult(int request, int answer, Intent picked) {
+        Uri file = answer == RESULT_OK ? picked.getData() : null;
+        if (request == SAVE_EVIDENCE) {
+            byte[] unsaved = evidence;
+            evidence = null;
+            inBackground(() -> save(unsaved, file));
+        } else if (file != null) {
+            inBackground(() -> enrol(file));
+        }
+    }
+
+    private void pickFile(String action, String type, int request) {
+        Intent intent = new Intent(action).addCategory(Intent.CATEGORY_OPENABLE).setType(type);
+        startActivityForResult(intent.putExtra(Intent.EXTRA_TITLE, "evidence.bin"), request);
+    }
+
+    /** The demo has no network, so the user carries the ticket in and the evidence out. */
+    private void askForTicket() {
+        EditText text = new EditText(this);
+        new AlertDialog.Builder(this)
+                .setTitle(R.string.paste_ticket)
+                .setView(text)
+                .setNegativeButton(android.R.string.cancel, null)
+                .setPositiveButton(R.string.start, (dialog, button) -> showingErrors(
+                        () -> start(new Options().withTicket(text.getText().toString().trim()))))
+                .show();
+    }
+
+    private String save(byte[] content, Uri file) {
+        if (content == null || file == null) return getString(R.string.evidence_dropped);
+        try (OutputStream stream = getContentResolver().openOutputStream(file, "wt")) {
+            stream.write(content);
+        } catch (IOException error) {
+            return getString(R.string.evidence_dropped) + " " + error.getMessage();
+        }
+        return getString(R.string.evidence_saved);
+    }
+
+    /** An identity card, say. Verify then compares it with the live face. */
+    private String enrol(Uri photo) {
+        Result result = Facepad.shared(this).enroll(Facepad.frame(this, photo));
+        if (result.getTemplate() == null) {
+            return getString(R.string.photo_refused, result.getReasonName().replace('_', ' '));
+        }
+        Keystore.templates(this).save(USER, result.getTemplate());
+        return getString(R.string.enrolled);
+    }
+
     private void start(Options options) {
         boolean isAllowed = checkSelfPermission(Manifest.permission.CAMERA) == PackageManager.PERMISSION_GRANTED;
         awaitingPermission = isAllowed ? null : options;
@@ -86,14 +147,20 @@ public final class MainActivity extends Activity {
     }
 
     private void show(Outcome outcome) {
+        if (outcome.isCancelled()) return;
         if (outcome.getError() != null) throw outcome.getError();
+        Log.i("facepad", String.valueOf(outcome.getResult())); // on the screen, the verdict would coach an attacker
         bestFrame.setImageBitmap(outcome.getBestFrame());
-        // A real app would not say why an attempt failed, as that coaches an attacker.
-        status.setText(String.valueOf(outcome.getResult()));
-        if (outcome.getTemplate() != null) { // only a session that ended live has one
+        if (!outcome.isLive()) {
+            status.setText(R.string.refused);
+        } else if (outcome.getTemplate() != null) {
             Keystore.templates(this).save(USER, outcome.getTemplate());
             status.setText(R.string.enrolled);
+        } else {
+            status.setText(outcome.getResult().isMatch() ? R.string.verified : R.string.live);
         }
+        evidence = outcome.getEvidence();
+        if (evidence != null) pickFile(Intent.ACTION_CREATE_DOCUMENT, "application/octet-stream", SAVE_EVIDENCE);
     }
 
     private void verify() {
@@ -124,7 +191,16 @@ public final class MainActivity extends Activity {
         try {
             action.run();
         } catch (FacepadException error) {
-            status.setText(error.getMessage());
+            runOnUiThread(() -> status.setText(error.getMessage()));
         }
+    }
+
+    /** The job returns the text to show. */
+    private void inBackground(Supplier<String> job) {
+        status.setText(R.string.working);
+        ReportActivity.JOBS.execute(() -> showingErrors(() -> {
+            String text = job.get();
+            runOnUiThread(() -> status.setText(text));
+        }));
     }
 }

@@ -14,7 +14,7 @@ import java.util.concurrent.Executors;
 abstract class ReportActivity extends Activity {
     static final String DEVICE = Build.MODEL + ", Android " + Build.VERSION.RELEASE + ", " + Build.SUPPORTED_ABIS[0];
     /** One job at a time, or each would spoil the other's timings. */
-    private static final ExecutorService JOBS = Executors.newSingleThreadExecutor();
+    static final ExecutorService JOBS = Executors.newSingleThreadExecutor();
 
     abstract String work();
 

@@ -11,19 +11,25 @@ import facepad.FacepadException;
 import facepad.Frame;
 import facepad.Options;
 import facepad.Pipeline;
+import facepad.Reason;
 import facepad.Result;
 
 /** One start of a {@link LivenessView}. It is called on the UI thread, and does its work on the camera's. */
 final class Check {
     /** These come on the camera's thread. */
     interface Listener {
+        void onLoaded();
+
         void onStream(Size size, int sensorDegrees);
 
         int displayDegrees();
 
+        /** For each frame that shows the camera to be working. */
+        void onFrame();
+
         void onProgress(Result result);
 
-        void onCanRetry();
+        void onCanRetry(Result failure);
 
         void onCameraLost();
 
@@ -33,29 +39,28 @@ final class Check {
     /** It is never quit: a camera that is still opening can be closed only from its callback. */
     private static final Handler WORKER = newWorker();
 
-    private static Pipeline fromAssets;
-
     private final Context context;
     private final Listener listener;
     private Attempts attempts;
     private FrontCamera camera;
     private boolean isOver;
 
-    /** With no `pipeline`, the model in the assets is loaded, once for the process. */
+    /** With no `pipeline`, it uses the model in the assets. */
     Check(Context context, Pipeline pipeline, Options options, int limit, Listener listener) {
         this.context = context.getApplicationContext();
         this.listener = listener;
         post(() -> {
-            if (pipeline == null && fromAssets == null) fromAssets = Facepad.load(this.context);
-            attempts = new Attempts(pipeline == null ? fromAssets : pipeline, options, limit);
+            attempts = new Attempts(pipeline == null ? Facepad.shared(this.context) : pipeline, options, limit);
+            listener.onLoaded();
         });
     }
 
     /** The session goes on across a pause, so leaving the app does not wipe the evidence of an attack. */
     void resume(SurfaceTexture preview) {
         post(() -> {
-            camera = new FrontCamera(WORKER, new CameraEvents());
-            camera.open(context, preview);
+            closeCamera();
+            camera = new FrontCamera(context, preview, WORKER, new CameraEvents());
+            camera.open();
         });
     }
 
@@ -86,23 +91,27 @@ final class Check {
         try {
             if (!isOver) work.run();
         } catch (FacepadException error) {
-            end(new Outcome(null, null, error));
+            end(new Outcome(error));
         } catch (IllegalStateException closed) {
-            end(new Outcome(
-                    null, null, new FacepadException(FacepadException.Kind.MODEL, closed.getMessage(), closed)));
+            end(new Outcome(new FacepadException(FacepadException.Kind.MODEL, closed.getMessage(), closed)));
         }
     }
 
     private void judge(Frame frame, double timestampMs) {
-        if (attempts.canRetry()) return;
+        if (attempts.canRetry()) {
+            listener.onFrame();
+            return;
+        }
         Result result = attempts.update(frame, timestampMs);
+        if (!result.isFinal() && result.getReason() == Reason.BAD_TIMESTAMP) return; // a stuck clock never times out
+        listener.onFrame();
         if (!result.isFinal()) {
             listener.onProgress(result);
         } else if (attempts.canRetry()) {
-            listener.onCanRetry();
+            listener.onCanRetry(result);
         } else {
             Frame best = attempts.getBestFrame();
-            end(new Outcome(result, best == null ? null : Facepad.bitmap(best), null));
+            end(new Outcome(result, best == null ? null : Facepad.bitmap(best), attempts.getEvidence()));
         }
     }
 
@@ -120,7 +129,7 @@ final class Check {
 
     private final class CameraEvents implements FrontCamera.Listener {
         @Override
-        public void onOpening(Size size, int sensorDegrees) {
+        public void onStream(Size size, int sensorDegrees) {
             listener.onStream(size, sensorDegrees);
         }
 
@@ -137,7 +146,7 @@ final class Check {
 
         @Override
         public void onError(FacepadException error) {
-            if (!isOver) end(new Outcome(null, null, error));
+            if (!isOver) end(new Outcome(error));
         }
     }
 }

@@ -6,6 +6,7 @@ import android.graphics.Bitmap;
 import android.graphics.ImageFormat;
 import android.graphics.PixelFormat;
 import android.media.Image;
+import android.net.Uri;
 import facepad.FacepadException;
 import facepad.Folder;
 import facepad.Frame;
@@ -14,7 +15,15 @@ import java.nio.ByteBuffer;
 
 /** Between Android's types and the core's. */
 public final class Facepad {
+    private static Pipeline shared;
+
     private Facepad() {}
+
+    /** As {@link #load}, but once for the process: this is the view's own pipeline, so never close it. */
+    public static synchronized Pipeline shared(Context context) {
+        if (shared == null) shared = load(context);
+        return shared;
+    }
 
     /** The model in assets/facepad/: the app's if it has one there, and otherwise the library's. */
     public static Pipeline load(Context context) {
@@ -51,6 +60,11 @@ public final class Facepad {
         rgba.copyPixelsToBuffer(pixels);
         pixels.rewind();
         return Frame.rgba(pixels, rgba.getWidth(), rgba.getHeight(), rgba.getRowBytes());
+    }
+
+    /** A picture file, such as one that the user has picked. It is turned as its EXIF data says. */
+    public static Frame frame(Context context, Uri picture) {
+        return new PictureFile(context.getContentResolver(), picture).read();
     }
 
     /** Upright and unmirrored. */

@@ -20,17 +20,21 @@ import android.view.Surface;
 import facepad.FacepadException;
 import facepad.FacepadException.Kind;
 import java.util.Arrays;
-import java.util.Collections;
 
-/** One opening of the front camera. All of it runs on one handler, so no image is freed while it is being read. */
+/**
+ * The front camera, from its opening until it is closed. When another app takes it, it opens again once it is free.
+ *
+ * <p>All of it runs on one handler, so no image is freed while it is being read.
+ */
 final class FrontCamera {
     interface Listener {
-        void onOpening(Size size, int sensorDegrees);
+        /** At each opening, and when the sensor's orientation changes. */
+        void onStream(Size size, int sensorDegrees);
 
         /** Images that arrive meanwhile are dropped, except the newest. */
         void onImage(Image image, int sensorDegrees);
 
-        /** Another app has taken the camera. */
+        /** Another app has the camera. */
         void onLost();
 
         void onError(FacepadException error);
@@ -40,46 +44,45 @@ final class FrontCamera {
         void run() throws CameraAccessException;
     }
 
+    private final Context context;
+    private final CameraManager cameras;
+    private final SurfaceTexture texture;
     private final Handler handler;
     private final Listener listener;
-    private ImageReader reader;
-    private Surface preview;
-    private CameraDevice device;
-    private boolean isClosed;
+    private String id;
+    private CameraCharacteristics traits;
+    private Size size;
+    private int sensorDegrees;
+    private Opening opening;
+    private CameraWatch watch;
 
-    FrontCamera(Handler handler, Listener listener) {
+    FrontCamera(Context context, SurfaceTexture texture, Handler handler, Listener listener) {
+        this.context = context;
+        this.texture = texture;
         this.handler = handler;
         this.listener = listener;
+        cameras = (CameraManager) context.getSystemService(Context.CAMERA_SERVICE);
     }
 
-    void open(Context context, SurfaceTexture texture) {
-        guarded(() -> {
+    void open() {
+        opening = new Opening();
+        opening.guarded(() -> {
             if (context.checkSelfPermission(Manifest.permission.CAMERA) != PackageManager.PERMISSION_GRANTED) {
                 throw new FacepadException(
                         Kind.PERMISSION_DENIED, "The app has no CAMERA permission; request it first.");
             }
-            CameraManager cameras = (CameraManager) context.getSystemService(Context.CAMERA_SERVICE);
-            String id = frontId(cameras);
-            CameraCharacteristics traits = cameras.getCameraCharacteristics(id);
-            int sensorDegrees = traits.get(CameraCharacteristics.SENSOR_ORIENTATION);
-            Size[] sizes = traits.get(CameraCharacteristics.SCALER_STREAM_CONFIGURATION_MAP)
-                    .getOutputSizes(ImageFormat.YUV_420_888);
-            Size size = Collections.max(Arrays.asList(sizes), (one, other) -> Long.compare(rank(one), rank(other)));
-            texture.setDefaultBufferSize(size.getWidth(), size.getHeight());
-            preview = new Surface(texture);
-            reader = ImageReader.newInstance(size.getWidth(), size.getHeight(), ImageFormat.YUV_420_888, 3);
-            reader.setOnImageAvailableListener(source -> guarded(() -> deliver(sensorDegrees)), handler);
-            listener.onOpening(size, sensorDegrees);
-            cameras.openCamera(id, new DeviceEvents(), handler);
+            id = frontId(cameras);
+            traits = cameras.getCameraCharacteristics(id);
+            size = Streams.size(traits);
+            cameras.openCamera(id, opening, handler);
         });
     }
 
     void close() {
-        if (isClosed) return;
-        isClosed = true;
-        if (device != null) device.close();
-        if (reader != null) reader.close();
-        if (preview != null) preview.release();
+        if (opening != null) opening.close();
+        if (watch != null) watch.cancel();
+        opening = null;
+        watch = null;
     }
 
     private static String frontId(CameraManager cameras) throws CameraAccessException {
@@ -90,76 +93,113 @@ final class FrontCamera {
         throw new FacepadException(Kind.NO_FRONT_CAMERA, "This device has no front camera.");
     }
 
-    /** The largest within 1280x720, which any camera streams twice at once. 4:3 counts double, as it shows more. */
-    private static long rank(Size size) {
-        long area = (long) size.getWidth() * size.getHeight();
-        if (size.getWidth() > 1280 || size.getHeight() > 720) return -area;
-        return size.getWidth() * 3 == size.getHeight() * 4 ? 2 * area : area;
+    private static boolean isTaken(Exception error) {
+        int reason = error instanceof CameraAccessException ? ((CameraAccessException) error).getReason() : 0;
+        return reason == CameraAccessException.CAMERA_IN_USE
+                || reason == CameraAccessException.MAX_CAMERAS_IN_USE
+                || reason == CameraAccessException.CAMERA_DISCONNECTED;
     }
 
-    private void deliver(int sensorDegrees) {
-        try (Image image = reader.acquireLatestImage()) {
-            if (image != null) listener.onImage(image, sensorDegrees);
-        }
+    /** A foldable's changes as it is folded, so it is read for each frame. */
+    private void readOrientation(boolean isNewStream) {
+        int degrees = traits.get(CameraCharacteristics.SENSOR_ORIENTATION);
+        if (isNewStream || degrees != sensorDegrees) listener.onStream(size, degrees);
+        sensorDegrees = degrees;
     }
 
-    /** Camera2 fails with several kinds of unchecked exception, and none may crash the app from this thread. */
-    private void guarded(Call call) {
-        try {
-            if (!isClosed) call.run();
-        } catch (FacepadException error) {
-            fail(error);
-        } catch (CameraAccessException | RuntimeException error) {
-            Kind kind = error instanceof SecurityException ? Kind.PERMISSION_DENIED : Kind.CAMERA;
-            fail(new FacepadException(kind, "The camera cannot be used: " + error.getMessage(), error));
-        }
+    private void lose() {
+        close();
+        watch = new CameraWatch(cameras, id, handler, this::open);
+        listener.onLost();
     }
 
     private void fail(FacepadException error) {
-        if (isClosed) return;
         close();
         listener.onError(error);
     }
 
-    private final class DeviceEvents extends CameraDevice.StateCallback {
+    /** Camera2 may still call an opening that has been replaced, which must then leave the next one alone. */
+    private final class Opening extends CameraDevice.StateCallback {
+        private CameraDevice device;
+        private ImageReader reader;
+        private Surface preview;
+
         @Override
         public void onOpened(CameraDevice opened) {
             device = opened;
-            if (isClosed) opened.close();
-            guarded(() -> opened.createCaptureSession(
-                    Arrays.asList(preview, reader.getSurface()), new SessionEvents(), handler));
+            if (opening != this) opened.close();
+            guarded(() -> {
+                texture.setDefaultBufferSize(size.getWidth(), size.getHeight());
+                preview = new Surface(texture);
+                reader = ImageReader.newInstance(size.getWidth(), size.getHeight(), ImageFormat.YUV_420_888, 3);
+                reader.setOnImageAvailableListener(source -> guarded(this::deliver), handler);
+                readOrientation(true);
+                opened.createCaptureSession(Arrays.asList(preview, reader.getSurface()), new SessionEvents(), handler);
+            });
         }
 
         @Override
         public void onDisconnected(CameraDevice lost) {
             lost.close();
-            if (isClosed) return;
-            close();
-            listener.onLost();
+            guarded(FrontCamera.this::lose);
         }
 
         @Override
         public void onError(CameraDevice failed, int code) {
             failed.close();
-            fail(new FacepadException(
-                    Kind.CAMERA, "The camera is in use, is disabled or has failed (code " + code + ")."));
-        }
-    }
-
-    private final class SessionEvents extends CameraCaptureSession.StateCallback {
-        @Override
-        public void onConfigured(CameraCaptureSession session) {
-            guarded(() -> {
-                CaptureRequest.Builder request = device.createCaptureRequest(CameraDevice.TEMPLATE_PREVIEW);
-                request.addTarget(preview);
-                request.addTarget(reader.getSurface());
-                session.setRepeatingRequest(request.build(), null, handler);
-            });
+            if (code == ERROR_CAMERA_IN_USE || code == ERROR_MAX_CAMERAS_IN_USE) {
+                guarded(FrontCamera.this::lose);
+            } else {
+                failWith("The camera is disabled or has failed (code " + code + ").");
+            }
         }
 
-        @Override
-        public void onConfigureFailed(CameraCaptureSession session) {
-            fail(new FacepadException(Kind.CAMERA, "The camera cannot stream a preview and YUV frames together."));
+        void close() {
+            if (device != null) device.close();
+            if (reader != null) reader.close();
+            if (preview != null) preview.release();
+        }
+
+        /** Camera2 fails with several kinds of unchecked exception, and none may crash the app from this thread. */
+        void guarded(Call call) {
+            try {
+                if (opening == this) call.run();
+            } catch (FacepadException error) {
+                fail(error);
+            } catch (CameraAccessException | RuntimeException error) {
+                Kind kind = error instanceof SecurityException ? Kind.PERMISSION_DENIED : Kind.CAMERA;
+                if (id != null && isTaken(error)) lose();
+                else fail(new FacepadException(kind, "The camera cannot be used: " + error.getMessage(), error));
+            }
+        }
+
+        private void failWith(String message) {
+            guarded(() -> fail(new FacepadException(Kind.CAMERA, message)));
+        }
+
+        private void deliver() {
+            try (Image image = reader.acquireLatestImage()) {
+                readOrientation(false);
+                if (image != null) listener.onImage(image, sensorDegrees);
+            }
+        }
+
+        private final class SessionEvents extends CameraCaptureSession.StateCallback {
+            @Override
+            public void onConfigured(CameraCaptureSession session) {
+                guarded(() -> {
+                    CaptureRequest.Builder request = device.createCaptureRequest(CameraDevice.TEMPLATE_PREVIEW);
+                    request.addTarget(preview);
+                    request.addTarget(reader.getSurface());
+                    request.set(CaptureRequest.CONTROL_AE_TARGET_FPS_RANGE, Streams.frameRates(traits));
+                    session.setRepeatingRequest(request.build(), null, handler);
+                });
+            }
+
+            @Override
+            public void onConfigureFailed(CameraCaptureSession session) {
+                failWith("The camera cannot stream a preview and YUV frames together.");
+            }
         }
     }
 }

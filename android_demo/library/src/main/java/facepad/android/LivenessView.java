@@ -1,6 +1,7 @@
 package facepad.android;
 
 import android.content.Context;
+import android.content.res.TypedArray;
 import android.graphics.SurfaceTexture;
 import android.os.Handler;
 import android.os.Looper;
@@ -9,9 +10,9 @@ import android.util.Size;
 import android.view.TextureView;
 import android.widget.FrameLayout;
 import facepad.FacepadException;
+import facepad.FacepadException.Kind;
 import facepad.Options;
 import facepad.Pipeline;
-import facepad.Reason;
 import facepad.Result;
 import org.jetbrains.annotations.NotNull;
 import org.jetbrains.annotations.Nullable;
@@ -27,14 +28,18 @@ public final class LivenessView extends FrameLayout {
         void onFinished(@NotNull Outcome outcome);
     }
 
+    private static final int STALL_SECONDS = 5;
+
     private final Handler ui = new Handler(Looper.getMainLooper());
+    private final Runnable stall = this::stall;
     private final CameraPreview preview;
-    private final OvalOverlay overlay;
+    private final OvalOverlay oval;
+    private final Prompts prompts;
     private Pipeline pipeline;
     private int maxAttempts = 3;
     private Events current;
     private SurfaceTexture texture;
-    private boolean isVisible, hasCamera;
+    private boolean isVisible;
 
     public LivenessView(Context context) {
         this(context, null);
@@ -42,12 +47,19 @@ public final class LivenessView extends FrameLayout {
 
     public LivenessView(Context context, @Nullable AttributeSet attributes) {
         super(context, attributes);
-        overlay = new OvalOverlay(context);
-        addView(preview = new CameraPreview(context, overlay::setFrameSide));
-        addView(overlay);
+        TypedArray style = context.obtainStyledAttributes(
+                attributes,
+                R.styleable.LivenessView,
+                R.attr.facepadLivenessViewStyle,
+                R.style.Widget_Facepad_LivenessView);
+        oval = new OvalOverlay(context, style);
+        prompts = new Prompts(context, style, this::cancel, this::retry);
+        style.recycle();
+        preview = new CameraPreview(context, oval::setFrameSide);
         preview.setSurfaceTextureListener(new PreviewEvents());
-        overlay.setOnClickListener(view -> retry());
-        overlay.setClickable(false);
+        addView(preview);
+        addView(oval);
+        addView(prompts);
     }
 
     /** Null, the default, is the model in assets/facepad/. The view never closes one that it is given. */
@@ -59,7 +71,7 @@ public final class LivenessView extends FrameLayout {
         return pipeline;
     }
 
-    /** How many sessions one start allows; by default 3. */
+    /** How many sessions one start allows; by default 3. A ticket allows one. */
     public void setMaxAttempts(int maxAttempts) {
         this.maxAttempts = maxAttempts;
     }
@@ -76,42 +88,51 @@ public final class LivenessView extends FrameLayout {
     /** The app must hold the CAMERA permission. A check that is still running is stopped. */
     public void start(@NotNull Options options, @NotNull Callback callback) {
         stop();
-        current = new Events(callback);
-        current.check = new Check(getContext(), pipeline, options, maxAttempts, current);
-        overlay.show(Guidance.of(Reason.NO_FACE), 0);
-        updateCamera();
+        current = new Events(options, callback);
+        prompts.show(R.string.facepad_starting);
+        prompts.offer(true, false);
+        update();
     }
 
     /** Give up, with no callback. */
     public void stop() {
         if (current != null) current.check.pause();
         current = null;
-        hasCamera = false;
-        overlay.clear();
-        overlay.setClickable(false);
-        setKeepScreenOn(false);
+        oval.setProgress(0);
+        prompts.clear();
+        prompts.offer(false, false);
+        update();
+    }
+
+    /** What the Cancel button does: a check that is running ends with {@link Outcome#isCancelled}. */
+    public void cancel() {
+        if (current != null) finish(new Outcome(new FacepadException(Kind.CANCELLED, "The check was cancelled.")));
     }
 
     @Override
     public void onVisibilityAggregated(boolean isVisible) {
         super.onVisibilityAggregated(isVisible);
         this.isVisible = isVisible;
-        updateCamera();
+        update();
     }
 
     /** In a split screen, this takes the camera back from the other app. */
     @Override
     public void onWindowFocusChanged(boolean hasFocus) {
         super.onWindowFocusChanged(hasFocus);
-        if (hasFocus) updateCamera();
+        if (hasFocus && current != null && current.isCameraLost && current.hasCamera) current.check.resume(texture);
     }
 
-    private void updateCamera() {
-        boolean isWanted = current != null && isVisible && texture != null;
-        if (isWanted == hasCamera) return;
-        hasCamera = isWanted;
-        setKeepScreenOn(isWanted);
-        if (isWanted) {
+    /** Brings the camera, the screen and the wait for frames into line with the view's state. */
+    private void update() {
+        boolean isActive = current != null && isVisible, wantsCamera = isActive && texture != null;
+        setKeepScreenOn(isActive && !current.canRetry);
+        if (!wantsCamera) oval.setShowsPreview(false);
+        ui.removeCallbacks(stall);
+        if (isActive && current.isLoaded) ui.postDelayed(stall, 1000 * STALL_SECONDS);
+        if (current == null || current.hasCamera == wantsCamera) return;
+        current.hasCamera = wantsCamera;
+        if (wantsCamera) {
             preview.fit();
             current.check.resume(texture);
         } else {
@@ -120,16 +141,49 @@ public final class LivenessView extends FrameLayout {
     }
 
     private void retry() {
-        overlay.setClickable(false);
-        if (current != null) current.check.retry();
+        if (current == null || !current.canRetry) return;
+        current.canRetry = false;
+        prompts.offer(true, false);
+        current.check.retry();
+        update();
+    }
+
+    private void stall() {
+        String why = texture == null ? " The view needs a size, and a window with hardware acceleration." : "";
+        String message = "The camera gave no frame for " + STALL_SECONDS + " seconds." + why;
+        finish(new Outcome(new FacepadException(Kind.CAMERA, message)));
+    }
+
+    private void finish(Outcome outcome) {
+        Callback callback = current.callback;
+        stop();
+        if (outcome.getError() != null) {
+            prompts.show(Guidance.of(outcome.getError()));
+        } else if (outcome.isLive()) {
+            prompts.show(R.string.facepad_passed);
+            oval.setProgress(1);
+        } else {
+            prompts.showFailure(outcome.getResult());
+        }
+        callback.onFinished(outcome);
     }
 
     private final class Events implements Check.Listener {
-        private final Callback callback;
-        private Check check;
+        final Callback callback;
+        final Check check;
+        boolean isLoaded, hasCamera, isCameraLost, canRetry;
 
-        Events(Callback callback) {
+        Events(Options options, Callback callback) {
             this.callback = callback;
+            check = new Check(getContext(), pipeline, options, maxAttempts, this);
+        }
+
+        @Override
+        public void onLoaded() {
+            whileCurrent(() -> {
+                isLoaded = true;
+                update();
+            });
         }
 
         @Override
@@ -143,36 +197,45 @@ public final class LivenessView extends FrameLayout {
         }
 
         @Override
-        public void onProgress(Result result) {
-            if (result.getReason() == Reason.BAD_TIMESTAMP) return;
-            whileCurrent(() -> overlay.show(Guidance.text(getContext(), result), result.getProgress()));
+        public void onFrame() {
+            whileCurrent(() -> {
+                isCameraLost = false;
+                oval.setShowsPreview(true);
+                update();
+            });
         }
 
         @Override
-        public void onCanRetry() {
+        public void onProgress(Result result) {
             whileCurrent(() -> {
-                overlay.show(R.string.facepad_try_again, 0);
-                overlay.setClickable(true);
+                prompts.showProgress(result);
+                oval.setProgress(result.getProgress());
+            });
+        }
+
+        @Override
+        public void onCanRetry(Result failure) {
+            whileCurrent(() -> {
+                canRetry = true;
+                oval.setProgress(0);
+                prompts.showFailure(failure);
+                prompts.offer(true, true);
+                update();
             });
         }
 
         @Override
         public void onCameraLost() {
             whileCurrent(() -> {
-                hasCamera = false;
-                if (!overlay.isClickable()) overlay.show(R.string.facepad_camera_error, 0);
+                isCameraLost = true;
+                oval.setShowsPreview(false);
+                if (!canRetry) prompts.show(R.string.facepad_waiting_for_camera);
             });
         }
 
         @Override
         public void onOutcome(Outcome outcome) {
-            whileCurrent(() -> {
-                stop();
-                FacepadException error = outcome.getError();
-                int text = outcome.isLive() ? R.string.facepad_passed : R.string.facepad_failed;
-                overlay.show(error == null ? text : Guidance.of(error), outcome.isLive() ? 1 : 0);
-                callback.onFinished(outcome);
-            });
+            whileCurrent(() -> finish(outcome));
         }
 
         /** What a stopped check still says must not reach the next one's callback. */
@@ -187,7 +250,7 @@ public final class LivenessView extends FrameLayout {
         @Override
         public void onSurfaceTextureAvailable(SurfaceTexture available, int width, int height) {
             texture = available;
-            updateCamera();
+            update();
         }
 
         @Override
@@ -203,7 +266,7 @@ public final class LivenessView extends FrameLayout {
         @Override
         public boolean onSurfaceTextureDestroyed(SurfaceTexture destroyed) {
             texture = null;
-            updateCamera();
+            update();
             Check.release(destroyed);
             return false;
         }

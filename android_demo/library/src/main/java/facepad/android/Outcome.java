@@ -10,11 +10,20 @@ import org.jetbrains.annotations.Nullable;
 public final class Outcome {
     private final Result result;
     private final Bitmap bestFrame;
+    private final byte[] evidence;
     private final FacepadException error;
 
-    Outcome(Result result, Bitmap bestFrame, FacepadException error) {
+    Outcome(Result result, Bitmap bestFrame, byte[] evidence) {
         this.result = result;
         this.bestFrame = bestFrame;
+        this.evidence = evidence;
+        error = null;
+    }
+
+    Outcome(FacepadException error) {
+        result = null;
+        bestFrame = null;
+        evidence = null;
         this.error = error;
     }
 
@@ -36,6 +45,16 @@ public final class Outcome {
     /** Only when live, and when the options asked for enrolment. */
     public @Nullable Template getTemplate() {
         return result == null ? null : result.getTemplate();
+    }
+
+    /** For the server that issued the options' ticket, whatever the result. Null with no ticket, or after an error. */
+    public @Nullable byte[] getEvidence() {
+        return evidence;
+    }
+
+    /** The user, or the app, has cancelled the check. The error's kind is then `CANCELLED`. */
+    public boolean isCancelled() {
+        return error != null && error.getKind() == FacepadException.Kind.CANCELLED;
     }
 
     public @Nullable FacepadException getError() {
