@@ -1,6 +1,6 @@
 """Lifts a face out of a picture into the model's texture space, through a 3D shape."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from facepad_plugins.relight3d.face_model import GRID, SIDE, FaceModel
 LUMA = np.array([[0.299, 0.587, 0.114]])
 _FULL_TURN = 0.63
 """The sine of the yaw, as the landmarks give it, of a three-quarter view."""
-_CROP = 160
+CROP = 160
 _HORIZON = 12
 """How many grid points away, along a row, one part of a face can hide another."""
 
@@ -20,11 +20,14 @@ class Crop(NamedTuple):
     """A face in a picture. Coordinates run from -1 to 1 across the crop."""
 
     pixels: Tensor
-    """(1, 1, S, S): brightness, 0..255."""
+    """(1, C, S, S) in 0..255: RGB, or brightness alone."""
     frame_edges: Tensor
     """(2, 2): left and top, then right and bottom."""
     landmarks: Tensor
     """(3, VERTICES)."""
+
+    def grey(self) -> Self:
+        return self._replace(pixels=(LUMA @ self.pixels.reshape(3, -1)).reshape(1, 1, CROP, CROP))
 
 
 class Surface(NamedTuple):
@@ -47,12 +50,11 @@ class Lifted(NamedTuple):
 
 def crop_face(frame: Sampler, face: Face) -> Crop:
     # A small face is copied pixel for pixel, as enlarging it would add the edges of its pixels.
-    size, center = (face.box[2:] * 1.05).clip(_CROP), op.round(Region.around(face.box).center)
-    rgb = frame.crop(Region(center, size), _CROP, supersample=2)
+    size, center = (face.box[2:] * 1.05).clip(CROP), op.round(Region.around(face.box).center)
+    rgb = frame.crop(Region(center, size), CROP, supersample=2)
     scale = 2 / size[0]
     landmarks = ((face.landmarks - concat([center, [0]])) * scale).transpose()
-    pixels = (LUMA @ rgb.reshape(3, -1)).reshape(1, 1, _CROP, _CROP)
-    return Crop(pixels, (frame.size * [[0], [1]] - center) * scale, landmarks)
+    return Crop(rgb, (frame.size * [[0], [1]] - center) * scale, landmarks)
 
 
 def without_drift(model: FaceModel, crop: Crop) -> Crop:
@@ -75,6 +77,11 @@ def surface_of(model: FaceModel, shape: Tensor) -> Surface:
     points = _spread(model, shape)
     across, down = slopes(blur(points, 0.7))
     return Surface(points, unit(cross(down, across).reshape(3, -1)))
+
+
+def texel_places(model: FaceModel, crop: Crop) -> Tensor:
+    """(1, SIDE, SIDE, 2): where each texel is in the crop, by the landmarks alone."""
+    return enlarge(_spread(model, crop.landmarks[:2])).transpose(1, 2, 0)[None]
 
 
 def lift(model: FaceModel, crop: Crop, shape: Tensor, surface: Surface, *, bend: bool = True) -> Lifted:

@@ -40,7 +40,7 @@ class Reader:
     def __init__(self) -> None:
         detector = LoadedStage.create("detector", Choice("mediapipe-face"), Registry())
         self._engine = Engine(face_probe(detector, lambda frame, face: crop_face(frame, face)._asdict()))
-        self._pipeline = build(matcher="none")
+        self._pipeline = build("small", matcher="none")
 
     def people(self, folders: list[Path]) -> list[Person]:
         """Each person, then their mirror image, which keeps all that is learnt symmetric."""
@@ -50,6 +50,9 @@ class Reader:
             for person in pictures
             for mirrored in (False, True)
         ]
+
+    def photos(self, paths: list[Path]) -> list[Photo]:
+        return [photo for path in paths for photo in self._crop(read_rgb(path)[0])]
 
     def varied(self, path: Path, rng: Generator, *, relit: bool) -> Iterator[Photo]:
         """The photo, a small copy through a simulated camera, and if `relit`, its face in another pose and light."""

@@ -19,7 +19,7 @@ MILLIMETRES = 92
 """The length of one unit of a head's coordinates."""
 _GRID = 128
 _DISTANCE, _PHOTO_WIDTH = 9.0, 3.8
-_GAMMA, _AMBIENT, _ROUGHNESS, _SHEEN_ROUGHNESS = 2.2, 0.12, 0.35, 0.4
+_GAMMA, _ROUGHNESS, _SHEEN_ROUGHNESS = 2.2, 0.35, 0.4
 _LAMP_CORNERS = np.array([[0.08, 0.08, 0], [-0.08, 0, 0.08], [0, -0.08, -0.08]])
 
 
@@ -50,7 +50,7 @@ class SimulatedSubject:
         lines += [f"vt {u:.5f} {v:.5f}" for u, v in uvs]
         return "\n".join(lines + [f"f {a}/{a} {b}/{b} {c}/{c}" for a, b, c in self._triangles + 1]) + "\n"
 
-    def lit(self, rotation: Numbers, lamp: Numbers) -> Bytes:
+    def lit(self, rotation: Numbers, lamp: Numbers, ambient: float = 0.12) -> Bytes:
         """The head's picture as the camera sees it under the lamp."""
         normals, to_lamp = self._normals, lamp @ rotation
         to_camera = _unit(np.array([0, 0, -_DISTANCE]) @ rotation - self._points)
@@ -64,7 +64,7 @@ class SimulatedSubject:
         facets = sheen / ((normals * halfway).sum(2) ** 2 * (sheen - 1) + 1) ** 2
         fresnel = 0.028 + 0.972 * (1 - halfway @ to_lamp) ** 5
         specular = facets * fresnel * lit / (4 * np.maximum(lit, seen))
-        light = cv2.resize(np.dstack([diffuse * unshadowed + _AMBIENT, specular * unshadowed]), (SIDE, SIDE))
+        light = cv2.resize(np.dstack([diffuse * unshadowed + ambient, specular * unshadowed]), (SIDE, SIDE))
         linear = self._albedo * light[..., :1].astype(np.float32) * 1.2 + light[..., 1:].astype(np.float32)
         return (linear.clip(0, 1) ** (1 / _GAMMA) * 255).round().astype(np.uint8)
 
