@@ -5,7 +5,6 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-import matching_sface
 from matching_data import CAPTURES, LONDON
 
 import facepad
@@ -40,7 +39,6 @@ def main() -> None:
     }
     models = {
         "relight3d": facepad.Pipeline.load,
-        "sface": lambda: facepad.build(matcher="sface-unpacked", registry=matching_sface.registry()),
     }
     print("matcher | gallery, probes | probes | rank 1 | VR at 0.1% FAR | EER | VR at threshold | false accepts")
     for name in sys.argv[1:] or models:

@@ -7,6 +7,8 @@ import pytest
 from hypothesis import settings
 
 import facepad
+from facepad_plugins.mediapipe_face import MediapipeFace
+from facepad_plugins.mobilefacenet import MobileFaceNet
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -49,6 +51,16 @@ def pipeline():
 def small():
     """The faster built-in model, for tests that are not about the default's scores."""
     return facepad.Pipeline.load(recipe="small")
+
+
+@pytest.fixture
+def empty_cache(tmp_path, small):
+    """The environment of a first run. The small model's weights are at hand, so only the test's fault is met."""
+    (folder := tmp_path / "weights").mkdir()
+    for weights in (*MediapipeFace.weights, *MobileFaceNet.weights):
+        if weights.path().exists():
+            (folder / weights.file_name).write_bytes(weights.read())
+    return {"FACEPAD_CACHE": str(tmp_path / "cache"), "FACEPAD_WEIGHTS": str(folder)}
 
 
 @pytest.fixture(scope="session")

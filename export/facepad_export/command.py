@@ -23,7 +23,12 @@ def export(
 
     if model and (recipe or feature):
         raise BadParameter("--model is a finished file, so it takes no --recipe or --feature.")
-    pipeline = facepad.build(recipe=recipe, features=feature) if recipe or feature else facepad.Pipeline.load(model)
+    if feature or recipe not in (None, "default", "small"):
+        pipeline = facepad.build(recipe=recipe, features=feature)
+    else:
+        pipeline = facepad.Pipeline.load(model, recipe=recipe)
+    if gallery:
+        pipeline = facepad.Gallery(gallery, pipeline).pipeline
     sizes = export_folder(pipeline, target, output, gallery)
     if as_json:
         say_json({"target": target, "folder": output, "files": sizes})

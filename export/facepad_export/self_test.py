@@ -34,7 +34,8 @@ def self_test_files(pipeline: Pipeline, cases: Iterable[Case]) -> dict[str, byte
         if case.verifies:
             if template is None:
                 continue
-            variants = {f"{case.name}, desktop's template": spans.add(template), f"{case.name}, own template": "own"}
+            row = porting.template_rows([template], pipeline.manifest).tobytes()
+            variants = {f"{case.name}, desktop's template": spans.add(row), f"{case.name}, own template": "own"}
         steps = list(_run(pipeline, case, [template] if case.verifies and template else None))
         settings = _listed(f"{value:.17g}" for value in porting.settings(**case.settings))
         for name, source in variants.items():
@@ -50,7 +51,7 @@ def _run(pipeline: Pipeline, case: Case, templates: list[bytes] | None) -> Itera
         [frame], enroll = case.frames, bool(case.settings.get("enroll"))
         yield frame, 0, pipeline.check(frame.to_frame(), templates=templates, enroll=enroll)
         return
-    rows = porting.template_rows(templates, pipeline.manifest.template_bytes)
+    rows = porting.template_rows(templates, pipeline.manifest)
     session = Session(pipeline.engine, pipeline.manifest, porting.settings(**case.settings), rows)
     for index, frame in enumerate(case.frames):
         if not session.result.final:

@@ -11,7 +11,8 @@ FUSED = Thresholds(
 
 @hookimpl
 def facepad_recipes(register: RegisterRecipe) -> None:
-    detector, matcher = Choice("mediapipe-face"), Choice("relight3d", optional=True)
+    detector = Choice("mediapipe-face")
+    matcher = Choice("mobilefacenet", fallback=Choice("relight3d", optional=True))
     register("default", Recipe(detector, (Choice("padnet"), Choice("dinov2")), matcher=matcher, thresholds=FUSED))
     register("small", Recipe(detector, (Choice("padnet"),), matcher=matcher))
     register("paper", Recipe(detector, (Choice("color-lbp"),), Choice("softmax")))

@@ -1,10 +1,12 @@
 """The cached built-in model never outlives its sources, or damage."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 
 import facepad
 from facepad._runtime import built_in
-from facepad_plugins.mediapipe_face import MediapipeFace
 
 
 def test_any_source_at_any_depth_names_another_model(tmp_path, monkeypatch):
@@ -23,17 +25,15 @@ def test_any_source_at_any_depth_names_another_model(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("suffix", [".onnx", ".ort"])
-def test_a_damaged_model_or_optimised_copy_is_built_again(tmp_path, monkeypatch, suffix):
-    content, copy = built_in.built_in_model("small")
-    for weights in MediapipeFace.weights:
-        (tmp_path / weights.file_name).write_bytes(weights.read())
-    monkeypatch.setenv("FACEPAD_WEIGHTS", str(tmp_path))
-    monkeypatch.setenv("FACEPAD_CACHE", str(tmp_path))
-    path = tmp_path / "models" / f"small-{built_in._fingerprint()}.onnx"
-    path.parent.mkdir()
-    path.write_bytes(content)
-    path.with_suffix(".ort").write_bytes(copy.read_bytes())
-    damaged = path.with_suffix(suffix)
+def test_a_damaged_model_or_optimised_copy_is_built_again(empty_cache, monkeypatch, suffix):
+    content, copy, _ = built_in.built_in_model("small")
+    for name, value in empty_cache.items():
+        monkeypatch.setenv(name, value)
+    models = Path(empty_cache["FACEPAD_CACHE"], "models")
+    models.mkdir(parents=True)
+    for file in copy.parent.glob(f"small-{built_in._fingerprint()}*"):
+        shutil.copy(file, models)
+    damaged = (models / copy.name).with_suffix(suffix)
     damaged.write_bytes(bytes(1000) + damaged.read_bytes()[1000:])
 
     assert facepad.Pipeline.load(recipe="small").content == content

@@ -15,7 +15,6 @@ import pytest
 from core.pages import ROOT, run
 from facepad import FacepadError
 from facepad.plugin import Weights, from_url
-from facepad_plugins.mediapipe_face import MediapipeFace
 
 CONTENT = b"weights" * 1000
 
@@ -53,15 +52,6 @@ def test_a_bad_download_is_not_kept_and_a_good_one_is_fetched_once(served, tmp_p
         weights.read()
 
 
-@pytest.fixture
-def first_run(tmp_path):
-    """The environment of an empty cache. The detector's weights are at hand, so only the test's fault is met."""
-    (tmp_path / "weights").mkdir()
-    for weights in MediapipeFace.weights:
-        (tmp_path / "weights" / weights.file_name).write_bytes(weights.read())
-    return {"FACEPAD_CACHE": str(tmp_path / "cache"), "FACEPAD_WEIGHTS": str(tmp_path / "weights")}
-
-
 def start(*arguments, env, **options):
     command = [sys.executable, "-m", "facepad._cli", *arguments]
     return subprocess.Popen(command, env=os.environ | env, stdout=subprocess.PIPE, text=True, **options)
@@ -73,19 +63,21 @@ def test_no_network_gives_the_way_out(cli, tmp_path):
     assert [path.name for path in tmp_path.rglob("*.*")] in ([], ["build.lock"])
 
 
-def test_without_hugging_face_the_default_names_small_which_works(cli, first_run, small):
-    env = first_run | {"HF_HUB_OFFLINE": "1"}
+def test_without_hugging_face_the_default_names_small_which_works(cli, empty_cache, small):
+    env = empty_cache | {"HF_HUB_OFFLINE": "1"}
     refusal = cli("inspect", env=env, status=1)
     assert "Cannot download dinov2-small" in refusal.stderr and "--recipe small" in refusal.stderr
     assert not refusal.stdout
     assert small.sha256 in cli("inspect", "--recipe", "small", env=env).stdout
 
 
-def test_a_full_disk_is_named_and_leaves_no_part_of_a_model(cli, first_run, tmp_path):
+def test_a_full_disk_is_named_and_leaves_no_part_of_a_model(cli, empty_cache, tmp_path):
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (1_000_000, 1_000_000))
 
-    assert "Cannot write" in cli("inspect", "--recipe", "small", env=first_run, status=1, preexec_fn=small_disk).stderr
+    assert (
+        "Cannot write" in cli("inspect", "--recipe", "small", env=empty_cache, status=1, preexec_fn=small_disk).stderr
+    )
     assert not [*(tmp_path / "cache").rglob("*.onnx"), *(tmp_path / "cache").rglob("*.ort")]
 
 

@@ -77,9 +77,11 @@ def install(site, distribution, source, entry=None):
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_every_built_in_passes(name, request):
-    if name == "minifasnet":
+    if name in ("minifasnet", "mobilefacenet"):
         request.getfixturevalue("shared")
-    check_plugin(*(("sface-unpacked", matching_sface.registry()) if name == "sface" else (name,)))
+    if name == "sface":
+        matching_sface.fetch()
+    check_plugin(name)
 
 
 @pytest.mark.parametrize(

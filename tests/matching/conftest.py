@@ -10,6 +10,7 @@ import pytest
 
 import facepad
 from facepad._cli import main
+from facepad._runtime.templates import wrap
 
 
 class Done(NamedTuple):
@@ -53,4 +54,4 @@ def gallery(tmp_path, small):
 def noise(small):
     """Makes templates of nobody."""
     rng = np.random.default_rng(0)
-    return lambda: rng.bytes(small.manifest.template_bytes)
+    return lambda: wrap(rng.bytes(small.manifest.template_bytes), small.manifest)

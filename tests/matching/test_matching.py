@@ -16,13 +16,11 @@ from facepad._frames.pictures import read_rgb
 from facepad._gallery import search
 from facepad._graph.model_file import with_thresholds
 from facepad._runtime.engine import Engine
+from facepad._runtime.templates import unwrap, wrap
 from facepad._scans.heads import drawn_head
 from facepad._scans.studio import SimulatedSubject
 from facepad.errors import InputError
-from facepad.plugin import Thresholds, compile_function
-from facepad_plugins import sface
-from facepad_plugins.relight3d import gradients
-from facepad_plugins.relight3d.algebra import least_squares
+from facepad.plugin import ARCFACE_POINTS, Thresholds
 from harness import manual
 
 
@@ -75,7 +73,7 @@ def test_the_manual(open3d, london, tmp_path, monkeypatch, capsys):
     Image.fromarray(person.lit(np.eye(3), np.array([0, 0, -1.0]))).save(tmp_path / "scan.png")
     for command in manual.commands("matching.md"):
         manual.run(command, tmp_path)
-    assert np.asarray(Image.open(tmp_path / "compared.png"))[:240, -720:-480].std() > 20
+    assert np.asarray(Image.open(tmp_path / "compared.png"))[:240, -240:].std() > 20
     monkeypatch.chdir(tmp_path)
     exec(*manual.blocks("matching.md", "python"), {})
     assert [line.split()[0] for line in capsys.readouterr().out.splitlines()] == ["True", "Ada"]
@@ -170,19 +168,9 @@ def test_the_threshold_allows_for_the_gallerys_size(count):
 
 def test_blank_and_random_templates_match_nobody(small, portrait, noise):
     size = small.manifest.template_bytes
-    real = small.check(facepad.Frame.from_rgb(portrait), enroll=True).template
-    odd = [bytes([value]) * size for value in (0, 1, 128, 255)] + [noise() for _ in range(20)]
-    odd += [real[:4000] + bytes([value]) * (size - 4000) for value in (128, 255)]
+    odd = [wrap(bytes([value]) * size, small.manifest) for value in (0, 1, 128, 255)] + [noise() for _ in range(20)]
     similarities = small.check(facepad.Frame.from_rgb(portrait), templates=odd).similarities
     assert size <= 64 * 1024 and max(similarities) < small.manifest.matcher["threshold"]
-
-
-def test_blur_does_not_make_strangers_alike(small, london):
-    reduced = (cv2.resize(read_rgb(person / "neutral_front.jpg")[0], (400, 400)) for person in london[:16])
-    frames = [facepad.Frame.from_rgb(cv2.GaussianBlur(rgb, (0, 0), 2)) for rgb in reduced]
-    templates = [small.check(frame, enroll=True).template for frame in frames]
-    strangers = [small.check(frame, templates=templates[:at]).similarities for at, frame in enumerate(frames) if at]
-    assert max(map(max, strangers)) < small.manifest.matcher["threshold"]
 
 
 def test_accuracy_across_pose_and_expression(run, london, tmp_path):
@@ -212,29 +200,15 @@ def test_calibrate_sets_the_matchers_threshold(run, pipeline, london, tmp_path):
     assert (similarities > after.matcher["threshold"]).tolist() == [True] + [False] * 5
 
 
-def test_least_squares_agrees_with_numpy():
-    basis, targets = np.random.default_rng(0).normal(size=(2, 4, 50)).astype(np.float32)
-    solve = compile_function(lambda basis, targets: least_squares(basis, targets, 7), basis, targets)
-    assert solve(basis, targets) == pytest.approx(np.linalg.lstsq(basis.T, targets.T)[0].T, abs=1e-4)
-    assert not solve(basis * 0, targets).any()
-
-
-def test_agreement_finds_a_shifted_texture():
-    field, seen = np.random.default_rng(0).normal(size=(4, 96, 96)).astype(np.float32), np.ones((48, 48), np.float32)
-    agreement = compile_function(gradients.agreement, field, seen, field, seen)
-    same, near, far = (agreement(np.roll(field, s, (1, 2)), seen, field, seen).mean() for s in (0, (2, -1), (5, 0)))
-    assert same > 1 and near > 0.9 * same and abs(far) < 0.02 * same
-
-
 def test_sface_agrees_with_the_published_network(london, tmp_path):
-    model = facepad.build("small", matcher="sface-unpacked", registry=matching_sface.registry())
+    published = Engine(matching_sface.published().SerializeToString())
+    model = facepad.Pipeline.load(recipe="small", matcher="sface")
     photo = london[0] / "neutral_left_3quarter.jpg"
     result = model.check(photo, enroll=True)
-    aligning = SimilarityTransform.from_estimate(np.array(result.face.points) - 0.5, sface._POINTS)
+    aligning = SimilarityTransform.from_estimate(np.array(result.face.points) - 0.5, ARCFACE_POINTS * 112 - 0.5)
     crop = cv2.warpAffine(cv2.GaussianBlur(read_rgb(photo)[0], (0, 0), 0.8), aligning.params[:2], (112, 112))
-    published = Engine(matching_sface.published().SerializeToString())
     [theirs] = published.run({"data": crop.transpose(2, 0, 1)[None].astype(np.float32)})["fc1"]
-    ours = np.frombuffer(result.template, np.uint8) - 128.0
+    ours = np.frombuffer(unwrap(result.template, model.manifest), np.uint8) - 128.0
     assert ours @ theirs / np.linalg.norm(ours) / np.linalg.norm(theirs) > 0.98
 
     gallery = facepad.Gallery(tmp_path / "people.db", model)

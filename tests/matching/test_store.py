@@ -15,6 +15,7 @@ import pytest
 
 import facepad
 from facepad._gallery import store
+from facepad._runtime.templates import unwrap
 from facepad.errors import GalleryError, InputError
 
 WRITER = """
@@ -76,7 +77,8 @@ def test_no_piece_of_an_erased_person_is_left(gallery, noise):
     [content] = [file.read_bytes() for file in gallery.path.parent.iterdir()]
     pieces = {content[start : start + 8] for start in range(0, len(content), 8)}
     for name, templates in people.items():
-        is_left = any(each[start : start + 8] in pieces for each in templates for start in range(len(each) - 8))
+        rows = [unwrap(template, gallery.pipeline.manifest) for template in templates]
+        is_left = any(row[start : start + 8] in pieces for row in rows for start in range(len(row) - 8))
         assert is_left == (name not in erased)
         assert (name.encode() in content) == (name not in erased[:100])
 
@@ -101,7 +103,7 @@ def test_two_writers_lose_nothing(tmp_path):
 def test_a_full_disk_changes_nothing(gallery, noise):
     gallery.add("ada", kept := [noise()])
     with files_limited_to(gallery.path.stat().st_size + 20_000), pytest.raises(GalleryError, match="disk"):
-        gallery.add("ada", [noise() for _ in range(20)], replace=True)
+        gallery.add("ada", [noise() for _ in range(100)], replace=True)
     assert gallery.templates("ada") == kept
 
 

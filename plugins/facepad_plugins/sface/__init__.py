@@ -4,79 +4,67 @@ from typing import Any
 
 import numpy as np
 import onnx
+from numpy.typing import NDArray
 
 from facepad.plugin import (
-    Face,
-    Matcher,
-    Region,
+    EmbeddingMatcher,
     RegisterStage,
-    Sampler,
     Tensor,
     Weights,
     const,
-    from_url,
+    from_hugging_face,
     hookimpl,
     op,
     prelu,
-    stack,
 )
 
-SIDE, DIMENSIONS = 112, 128
-_FILE = "face_recognition_sface_2021dec.onnx"
-_URL = f"https://huggingface.co/opencv/face_recognition_sface/resolve/main/{_FILE}"
-_SHA256 = "0ba9fbfa01b5270c96627c4ef784da859931e02f04419c829e83484087c34e79"
-# Where ArcFace's crop has the five points, in pixels whose centres are whole numbers.
-_POINTS = np.array([[38.2946, 51.6963], [73.5318, 51.5014], [56.0252, 71.7366], [41.5493, 92.3655], [70.7299, 92.2041]])
+
+def _from_the_zoo(file_name: str, sha256: str, original: Weights | None = None) -> Weights:
+    source = from_hugging_face("opencv/face_recognition_sface", "main", file_name)
+    licence = "Apache-2.0; its training data is undocumented"
+    return Weights(file_name, sha256, "the OpenCV Zoo", licence, source, original=original)
 
 
-class SFace(Matcher):
-    """The cosine between embeddings of the aligned faces. It adds 39 MB to a model file."""
+NETWORK = _from_the_zoo(
+    "face_recognition_sface_2021dec_int8bq.onnx",
+    "fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
+    _from_the_zoo(
+        "face_recognition_sface_2021dec.onnx", "0ba9fbfa01b5270c96627c4ef784da859931e02f04419c829e83484087c34e79"
+    ),
+)
 
-    weights = (
-        Weights(_FILE, _SHA256, "the OpenCV Zoo", "Apache-2.0; its training data is undocumented", from_url(_URL)),
-    )
-    template_bytes = shortlist_bytes = DIMENSIONS
+
+class SFace(EmbeddingMatcher):
+    """The cosine between 128-d embeddings of the aligned faces. It adds 11 MB to a model file."""
+
+    weights = (NETWORK,)
+    template_bytes = 128
     threshold = 0.45
     stranger_similarity = 0.12
 
-    def describe(self, frame: Sampler, face: Face) -> tuple[Tensor, ...]:
-        crop = frame.crop(_aligned(face.points), SIDE, supersample=2, black_outside=True)
-        embedding = _embed(onnx.load_from_string(self.weights[0].read()), crop).reshape(DIMENSIONS)
-        return (embedding / (embedding.norm() + 1e-9),)
-
-    def enroll(self, description: tuple[Tensor, ...]) -> Tensor:
-        [embedding] = description
-        return op.round(embedding * 127 / (abs(embedding).max() + 1e-9) + 128).astype(np.uint8)
-
-    def compare(self, description: tuple[Tensor, ...], templates: Tensor) -> Tensor:
-        enrolled = templates.astype(np.float32) - 128
-        return enrolled @ description[0] / (enrolled.norm(1) + 1e-9)
-
-
-def _aligned(points: Tensor) -> Region:
-    """By the turn, scale and shift that take the face's points nearest to the crop's."""
-    middle, wanted = points.mean(0), _POINTS - _POINTS.mean(0)
-    spread = points - middle
-    turn = stack([(spread * wanted).sum(), (spread * (wanted @ [[0, 1], [-1, 0]])).sum()])
-    side = (spread * spread).sum() / (turn.norm() + 1e-9) * SIDE
-    around_points = Region(middle, side * [1, 1], turn / (turn.norm() + 1e-9))
-    center = around_points.to_frame(const(1 - (_POINTS.mean(0, keepdims=True) + 0.5) / SIDE))[0]
-    return around_points._replace(center=center)
+    def embed(self, crop: Tensor) -> Tensor:
+        """The published graph, node by node, so that its PRelus and its operators of opset 21 can be replaced."""
+        graph = onnx.load_from_string(NETWORK.read()).graph
+        values: dict[str, Any] = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in graph.initializer}
+        values["data"] = crop
+        operators: dict[str, Any] = {"Sub": op.sub, "Mul": op.mul, "Conv": op.conv, "Gemm": op.gemm, "PRelu": prelu}
+        operators |= {"Flatten": op.flatten, "Reshape": op.reshape}
+        operators |= {"BatchNormalization": _batch_norm, "DequantizeLinear": _dequantize}
+        for node in graph.node:
+            if node.op_type == "Dropout":
+                values[node.output[0]] = values[node.input[0]]
+            elif node.op_type != "Constant":  # only Dropout's rate is one
+                attributes = {item.name: onnx.helper.get_attribute_value(item) for item in node.attribute}
+                values[node.output[0]] = operators[node.op_type](*(values[name] for name in node.input), **attributes)
+        return values[graph.output[0].name]
 
 
-def _embed(model: onnx.ModelProto, crop: Tensor) -> Tensor:
-    """The published graph, node by node, so that its PRelus can be replaced."""
-    values: dict[str, Any] = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
-    values["data"] = crop
-    operators: dict[str, Any] = {"Sub": op.sub, "Mul": op.mul, "Conv": op.conv, "Gemm": op.gemm, "Flatten": op.flatten}
-    operators |= {"Reshape": np.reshape, "BatchNormalization": _batch_norm, "PRelu": prelu}
-    for node in model.graph.node:
-        if node.op_type in ("Dropout", "Identity"):
-            values[node.output[0]] = values[node.input[0]]
-        elif node.op_type != "Constant":  # only Dropout's rate is one
-            attributes = {attribute.name: onnx.helper.get_attribute_value(attribute) for attribute in node.attribute}
-            values[node.output[0]] = operators[node.op_type](*(values[name] for name in node.input), **attributes)
-    return values[model.graph.output[0].name]
+def _dequantize(integers: NDArray[np.int8], scales: Any, zeros: Any, block_size: int, **_: Any) -> Tensor:
+    """The blocks run along the last axis. The integers stay in the file, and the runtime unpacks them as it loads."""
+    size = integers.shape[-1]
+    padded = np.pad(integers, [(0, 0)] * (integers.ndim - 1) + [(0, -size % block_size)])
+    blocks, zeros = (const(part.reshape(scales.size, -1)).astype(np.float32) for part in (padded, zeros))
+    return ((blocks - zeros) * scales.reshape(-1, 1)).reshape(*padded.shape)[..., :size]
 
 
 def _batch_norm(x: Tensor, gamma: Any, beta: Any, mean: Any, variance: Any, epsilon: float, **_: Any) -> Tensor:

@@ -15,7 +15,7 @@ from facepad._graph.ops.tensor import const
 from facepad._graph.stages.installed import installed_stage
 from facepad._graph.vision.probe import face_probe
 from facepad._runtime.engine import Arrays, Engine
-from facepad._runtime.inputs import frame_inputs
+from facepad._runtime.inputs import frame_inputs, template_rows
 from facepad._runtime.pipeline import Pipeline
 from facepad.errors import InputError
 
@@ -49,6 +49,6 @@ def draw_comparison(
 
 def _explain(pipeline: Pipeline, frame: Frame, template: bytes) -> Arrays:
     detector, matcher = (installed_stage(pipeline.manifest, kind) for kind in ("detector", "matcher"))
-    row = const(np.frombuffer(template, np.uint8))
+    row = const(template_rows([template], pipeline.manifest)[0])
     probe = face_probe(detector, lambda frame, face: matcher.stage.explain(matcher.stage.describe(frame, face), row))
     return {name: values for name, values in Engine(probe).run(frame_inputs(frame)).items() if name != "face_found"}

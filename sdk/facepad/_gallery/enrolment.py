@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from facepad._frames.frame import Frame
 from facepad._frames.videos import is_video
-from facepad._runtime.inputs import require_matcher
 from facepad._runtime.pipeline import Pipeline, as_frame
+from facepad._runtime.templates import matcher_of, wrap
 from facepad._scans import is_scan
 from facepad._scans.landmarks import read_face_points
 from facepad.codes import Reason
@@ -25,6 +25,8 @@ QUALITY_REFUSALS = {
     Reason.TOO_DARK: "is too dark; use a brighter photo",
     Reason.TOO_BRIGHT: "is overexposed; use another photo",
     Reason.BLURRED: "is blurred; use a sharper photo",
+    Reason.FACE_COVERED: "shows a covered face; use a photo with no mask or hand over it",
+    Reason.EYES_SHUT: "shows shut eyes; use another photo",
 }
 
 
@@ -35,12 +37,6 @@ class Capture(NamedTuple):
     frame: Frame
     points: Any
     template: bytes
-
-
-def matcher_of(pipeline: Pipeline) -> dict[str, Any]:
-    require_matcher(pipeline.manifest.template_bytes)
-    assert pipeline.manifest.matcher
-    return pipeline.manifest.matcher
 
 
 def capture(
@@ -56,7 +52,7 @@ def capture(
         from facepad._scans.enrolment import enroll_scan
 
         scan, template = enroll_scan(pipeline, Path(label), landmarks, texture)
-        return Capture(label, scan.front, scan.points, template)
+        return Capture(label, scan.front, scan.points, wrap(template, pipeline.manifest))
     if is_video(label):
         raise InputError(f"{label} is a video; enrol from photos or a scan.")
     frame, points = as_frame(source), read_face_points(landmarks, 2) if landmarks else None
@@ -69,7 +65,7 @@ def capture(
 def require_one_person(pipeline: Pipeline, captures: Sequence[Capture], name: str, enrolled: Sequence[bytes]) -> None:
     """Each capture must be linked by matches to the templates that are `enrolled`, or with none, to the first."""
     linked, waiting = (list(enrolled), list(captures)) if enrolled else ([captures[0].template], list(captures[1:]))
-    threshold = matcher_of(pipeline)["threshold"]
+    threshold = matcher_of(pipeline.manifest)["threshold"]
     while linked and waiting:
         results = [pipeline.check(other.frame, points=other.points, templates=linked) for other in waiting]
         matches = [any(similarity > threshold for similarity in result.similarities) for result in results]

@@ -12,11 +12,12 @@ from typing import Any, NamedTuple
 
 from facepad._frames.videos import is_video
 from facepad._gallery import search
-from facepad._gallery.enrolment import QUALITY_REFUSALS, Source, capture, matcher_of, require_one_person
-from facepad._gallery.store import MAX_TEMPLATES_A_PERSON, Person, clean_name, transaction
+from facepad._gallery.enrolment import QUALITY_REFUSALS, Source, capture, require_one_person
+from facepad._gallery.store import MAX_TEMPLATES_A_PERSON, Person, Transaction, clean_name, transaction
 from facepad._runtime.inputs import template_rows
 from facepad._runtime.pipeline import Pipeline, as_frame
 from facepad._runtime.results import Result
+from facepad._runtime.templates import matcher_of, unwrap, wrap
 from facepad.codes import Verdict
 from facepad.errors import InputError
 from facepad.files import PathLike
@@ -51,7 +52,7 @@ class Candidate(NamedTuple):
 
 @dataclass(frozen=True)
 class Identification:
-    """The result of `Gallery.identify`. It is true when there is a match."""
+    """The result of `Gallery.identify`. It is true only when there is a match and the face is live."""
 
     match: str | None
     """The best candidate's name, if above the threshold in a picture of good quality. It may not be a live face."""
@@ -63,7 +64,7 @@ class Identification:
     """The result of the liveness check."""
 
     def __bool__(self) -> bool:
-        return self.match is not None
+        return self.match is not None and self.result.verdict is Verdict.LIVE
 
 
 class Gallery:
@@ -71,7 +72,8 @@ class Gallery:
 
     Args:
         path: The gallery's file. The first enrolment creates it.
-        pipeline: The model that makes and compares templates. The default is the built-in model.
+        pipeline: The model that makes and compares templates. The default is the built-in model. A built-in
+            model takes on the matcher that made the gallery, unless it was loaded with `matcher`.
     """
 
     def __init__(self, path: PathLike, pipeline: Pipeline | None = None) -> None:
@@ -80,11 +82,20 @@ class Gallery:
     @cached_property
     def pipeline(self) -> Pipeline:
         """The model that makes and compares templates."""
-        return self._given or Pipeline.load()
+        pipeline = self._given or Pipeline.load()
+        if not self.path.exists():
+            return pipeline
+        with transaction(self.path) as store:
+            made_by = store.first_matcher()
+        return pipeline._fitting(made_by)
 
     @property
     def _matcher(self) -> dict[str, Any]:
-        return matcher_of(self.pipeline)
+        return matcher_of(self.pipeline.manifest)
+
+    def _read(self, store: Transaction, number: int) -> tuple[str, bytes]:
+        name, raw = store.template(number, self._matcher["id"])
+        return name, wrap(raw, self.pipeline.manifest)
 
     def enroll(
         self,
@@ -113,7 +124,7 @@ class Gallery:
             raise InputError(f"An enrolment takes 1 to {MAX_TEMPLATES_A_PERSON} photos or scans, not {len(sources)}.")
         if landmarks and len(landmarks) != len(sources):
             raise InputError(f"Give a landmarks file for each of the {len(sources)} photos or scans, or for none.")
-        matcher = self._matcher
+        matcher_of(self.pipeline.manifest)
         captures = [
             capture(self.pipeline, source, points, texture, ignore_quality=force)
             for source, points in itertools.zip_longest(sources, landmarks)
@@ -122,7 +133,7 @@ class Gallery:
             enrolled = []
             if self.path.exists() and not replace:
                 with transaction(self.path) as store:
-                    enrolled = [store.template(number, matcher["id"])[1] for number in store.ids_of(name)]
+                    enrolled = [self._read(store, number)[1] for number in store.ids_of(name)]
             require_one_person(self.pipeline, captures, name, enrolled)
         self.add(name, [made.template for made in captures], replace=replace)
 
@@ -135,13 +146,13 @@ class Gallery:
             replace: Erase the person's earlier templates.
         """
         name, matcher = clean_name(name), self._matcher
-        template_rows(templates, matcher["template_bytes"])
+        rows = [row.tobytes() for row in template_rows(templates, self.pipeline.manifest)]
         with transaction(self.path, write=True, create=True) as store:
             if replace:
                 store.erase(name)
             for number in store.ids_of(name):
                 store.template(number, matcher["id"])  # refuses another matcher's
-            store.add(name, templates, matcher["id"], matcher["shortlist_bytes"])
+            store.add(name, rows, matcher["id"], matcher["shortlist_bytes"])
 
     def remove(self, *names: str) -> None:
         """Erase people, overwriting their bytes.
@@ -178,9 +189,9 @@ class Gallery:
         Raises:
             GalleryError: The person is not enrolled, or was enrolled with another matcher.
         """
-        matcher = self._matcher["id"]
+        matcher_of(self.pipeline.manifest)
         with transaction(self.path) as store:
-            return [store.template(number, matcher)[1] for number in store.require(clean_name(name))]
+            return [self._read(store, number)[1] for number in store.require(clean_name(name))]
 
     def all_templates(self) -> Iterator[tuple[str, bytes]]:
         """Read the whole gallery.
@@ -191,7 +202,7 @@ class Gallery:
         matcher = self._matcher
         with transaction(self.path) as store:
             for number, _ in store.shortlist_vectors(matcher["id"], matcher["shortlist_bytes"]):
-                yield store.template(number, matcher["id"])
+                yield self._read(store, number)
 
     def verify(self, name: str, source: Source) -> Verification:
         """Accept a picture or a video only if it shows one face that is both live and the person's.
@@ -233,10 +244,11 @@ class Gallery:
         with transaction(self.path) as store:
             stored = store.shortlist_vectors(matcher["id"], size)
             if result.template:
-                ids, count = search.shortlist(stored, result.template[:size], max(search.SHORTLIST, 4 * top))
+                probe = unwrap(result.template, self.pipeline.manifest)[:size]
+                ids, count = search.shortlist(stored, probe, max(search.SHORTLIST, 4 * top))
             else:
                 count = len(ids := [number for number, _ in stored])
-            rows = [store.template(number, matcher["id"]) for number in ids if has_mesh]
+            rows = [self._read(store, number) for number in ids if has_mesh]
 
         best: dict[str, float] = {}
         for start in range(0, len(rows), _TEMPLATES_AT_ONCE):

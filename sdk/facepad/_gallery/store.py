@@ -45,16 +45,21 @@ class Person(NamedTuple):
     """The identity of the matcher that made the templates."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Transaction:
     """All of it happens or none, and no other writer comes between its steps."""
 
     path: Path
     database: sqlite3.Connection
+    has_erased: bool = False
 
     def people(self) -> list[Person]:
         query = "SELECT name, count(*), matcher FROM faces GROUP BY name, matcher ORDER BY name"
         return [Person(*row) for row in self.database.execute(query)]
+
+    def first_matcher(self) -> str:
+        """The identity of the matcher that made the oldest template, or "" if there is none."""
+        return str((self.database.execute("SELECT matcher FROM faces ORDER BY id LIMIT 1").fetchone() or [""])[0])
 
     def ids_of(self, name: str) -> list[int]:
         return [number for (number,) in self.database.execute("SELECT id FROM faces WHERE name = ?", [name])]
@@ -97,6 +102,7 @@ class Transaction:
         ids = [[number] for name in names for number in self.ids_of(name)]
         for table in ("templates", "faces") if ids else ():
             self.database.executemany(f"DELETE FROM {table} WHERE id = ?", ids)
+            self.has_erased = True
 
     def _foreign(self, name: str, made_by: str, matcher: str) -> GalleryError:
         return GalleryError(
@@ -110,6 +116,7 @@ class Transaction:
 
 @contextmanager
 def transaction(path: Path, *, write: bool = False, create: bool = False) -> Iterator[Transaction]:
+    outcome = ""
     try:
         if create and not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -128,12 +135,15 @@ def transaction(path: Path, *, write: bool = False, create: bool = False) -> Ite
                     target.execute(statement)
                 if is_new and write:
                     path.chmod(0o600)
-                yield Transaction(path, target)
+                yield (store := Transaction(path, target))
             database.execute("COMMIT")
+            if store.has_erased:
+                outcome = " The change is made, but traces of what it erased may remain until the next erasure."
+                database.execute("VACUUM")  # secure_delete misses the copies that moved rows leave in their pages
     except (sqlite3.Error, UnicodeDecodeError) as error:
         kind = getattr(error, "sqlite_errorname", "SQLITE_CORRUPT").split("_")[1].replace("ERROR", "CORRUPT")
         problem = _PROBLEMS.get(kind, f"cannot be used ({error}); check the disk and its free space")
-        raise GalleryError(f"The gallery {path} {problem}.") from error
+        raise GalleryError(f"The gallery {path} {problem}.{outcome}") from error
     except OSError as error:
         raise GalleryError(f"Cannot use the gallery {path}: {error.strerror}.") from error
 

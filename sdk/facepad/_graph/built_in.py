@@ -1,17 +1,32 @@
-"""Builds a built-in model, given its recipe and a path as arguments. A failure is one sentence on standard output."""
+"""Builds a built-in model, given its recipe, its path's stem and any matcher. A failure is one sentence on stdout."""
 
+import json
+import logging
 import sys
 from pathlib import Path
 
 from facepad._graph.assemble import build
+from facepad._graph.stages.registry import Registry
+from facepad._runtime.built_in import MatcherChoice, model_path
 from facepad._runtime.engine import Engine
 from facepad._runtime.manifest import CHECKSUM_LENGTH, checksum
+from facepad._runtime.pipeline import Pipeline
 from facepad.errors import FacepadError, ModelError
-from facepad.files import replacing
+from facepad.files import replacing, write_atomically
 
 
-def _write(recipe: str, path: Path) -> None:
-    model = build(recipe)
+def _build(recipe: str, stem: Path, matcher: str) -> None:
+    registry = Registry()
+    model = build(recipe, matcher=matcher or None, registry=registry)
+    [name] = (stage["name"] for stage in model.manifest.stages if stage["kind"] == "matcher")
+    _write(model, model_path(stem, name))
+    if not matcher and (wanted := registry.recipe(recipe).matcher):
+        files = registry.create("matcher", wanted).weights if name != wanted.name else ()
+        choice = MatcherChoice(name, wanted.name, [(file.file_name, file.sha256) for file in files])
+        write_atomically(stem.with_suffix(".json"), json.dumps(choice._asdict()))
+
+
+def _write(model: Pipeline, path: Path) -> None:
     with replacing(path.with_suffix(".ort")) as draft:
         try:
             Engine(model.content, optimized_copy=draft)
@@ -23,8 +38,9 @@ def _write(recipe: str, path: Path) -> None:
 
 
 if __name__ == "__main__":
+    logging.getLogger("facepad").disabled = True  # a fallback is announced when the model is used to match
     try:
-        _write(sys.argv[1], Path(sys.argv[2]))
+        _build(sys.argv[1], Path(sys.argv[2]), sys.argv[3])
     except FacepadError as error:
         sys.stdout.buffer.write(str(error).encode(errors="replace"))
         sys.exit(1)

@@ -30,24 +30,14 @@ def require_within(limits: Mapping[str, int], name: str, value: float, what: str
         raise InputError(f"{what} must be {least} {limits[name]:,}, not {value}.")
 
 
-def require_matcher(template_bytes: int) -> None:
-    if not template_bytes:
-        raise InputError("This model has no matcher; build one with `facepad build --matcher NAME`.")
-
-
-def template_rows(templates: Sequence[bytes] | None, template_bytes: int | Manifest) -> Bytes:
-    """Return the `templates` input, and refuse a template that does not have the model's `template_bytes`."""
-    if isinstance(template_bytes, Manifest):
-        templates = templates and [unwrap(template, template_bytes) for template in templates]
-        template_bytes = template_bytes.template_bytes
+def template_rows(templates: Sequence[bytes] | None, manifest: Manifest) -> Bytes:
+    """Return the `templates` input, and refuse a template that does not fit the model with this `manifest`."""
     if templates is None:
         return _DEFAULTS["templates"]
     if not templates:  # a failed look-up must not turn verification into a plain liveness check
         raise InputError("The list of templates is empty; enrol the person first, or give none for liveness alone.")
-    require_matcher(template_bytes)
-    if any(len(template) != template_bytes for template in templates):
-        raise InputError("A template was not made by this model's matcher; enrol the person again with this model.")
-    return np.frombuffer(b"".join(templates), np.uint8).reshape(len(templates), template_bytes)
+    rows = [unwrap(template, manifest) for template in templates]
+    return np.frombuffer(b"".join(rows), np.uint8).reshape(len(rows), -1)
 
 
 _DEFAULTS: Arrays = {

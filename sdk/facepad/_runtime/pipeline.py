@@ -2,17 +2,17 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
 from facepad._frames.frame import Frame
 from facepad._frames.videos import read_video
 from facepad._runtime import inputs
-from facepad._runtime.built_in import built_in_model
+from facepad._runtime.built_in import MATCHERS, announce_fallback, built_in_model
 from facepad._runtime.engine import Engine
 from facepad._runtime.manifest import (
     CHECKSUM_KEY,
@@ -25,6 +25,7 @@ from facepad._runtime.manifest import (
 from facepad._runtime.migration import model_upgrades
 from facepad._runtime.results import Result
 from facepad._runtime.session import Challenge, Session, session_settings
+from facepad._runtime.templates import matcher_name, matcher_of
 from facepad._runtime.tickets import ticket_settings
 from facepad.errors import InputError, ModelError
 from facepad.files import PathLike, write_atomically
@@ -56,14 +57,19 @@ class Pipeline:
             raise ModelError(f"Cannot load {name}: {str(error).rstrip('.')}.") from error
         self.content = content
         """The file's bytes."""
+        self._with_matcher: Callable[..., Self] | None = None
+        self._stands_in_for: str | None = None
 
     @classmethod
-    def load(cls, path: PathLike | None = None, *, recipe: str | None = None, threads: int = 1) -> Self:
+    def load(
+        cls, path: PathLike | None = None, *, recipe: str | None = None, matcher: str | None = None, threads: int = 1
+    ) -> Self:
         """Load a model file, or a built-in model, which is built on first use and then cached.
 
         Args:
             path: A model file.
             recipe: In place of a file, the built-in model to load: `default` or `small`.
+            matcher: In place of the built-in model's own: `mobilefacenet`, `relight3d` or `sface`.
             threads: How many work on each frame.
 
         Returns:
@@ -73,10 +79,13 @@ class Pipeline:
             FacepadError: The file is damaged or too new, or weights cannot be downloaded.
         """
         if path is None:
-            content, optimized = built_in_model(recipe or "default")
-            return cls(content, threads=threads, name="the built-in model", optimized=optimized)
-        if recipe:
-            raise InputError("A model file is finished, so it takes no recipe; give one or the other.")
+            model = built_in_model(recipe or "default", matcher)
+            pipeline = cls(model.content, threads=threads, name="the built-in model", optimized=model.optimized)
+            pipeline._stands_in_for = model.stands_in_for
+            pipeline._with_matcher = None if matcher else cache(partial(cls.load, recipe=recipe, threads=threads))
+            return pipeline
+        if recipe or matcher:
+            raise InputError("A model file is finished, so it takes no recipe or matcher; give one or the other.")
         try:
             if Path(path).stat().st_size > MAX_MODEL_BYTES:
                 raise ModelError(f"Cannot load {path}: it is over the limit of 1 GiB for a model file.")
@@ -84,8 +93,25 @@ class Pipeline:
         except OSError as error:
             raise ModelError(f"Cannot load {path}: {error.strerror}.") from error
 
+    def _fitting(self, identity: str) -> Self:
+        """Itself or, if it is a built-in model, the same with the built-in matcher that this `identity` names."""
+        name = matcher_name(identity)
+        if self._with_matcher and name in MATCHERS and name != matcher_name(matcher_of(self.manifest)["id"]):
+            return self._with_matcher(matcher=name)
+        return self
+
+    def _use_matcher(self) -> dict[str, Any]:
+        """Its part of the manifest. This refuses a model that has none, and announces a fallback once."""
+        matcher = matcher_of(self.manifest)
+        wanted, self._stands_in_for = self._stands_in_for, None
+        if wanted:
+            announce_fallback(wanted, matcher_name(matcher["id"]))
+        return matcher
+
     def save(self, path: PathLike) -> None:
         """Write the model file to `path`, atomically."""
+        if self.manifest.matcher:
+            self._use_matcher()
         write_atomically(path, self.content)
 
     @cached_property
@@ -116,12 +142,12 @@ class Pipeline:
         """
         frame = as_frame(source)
         feed = inputs.frame_inputs(frame, points)
-        if enroll:
-            inputs.require_matcher(self.manifest.template_bytes)
+        if enroll or templates:
+            self._use_matcher()
         if enroll or ignore_quality:
             feed["settings"] = inputs.settings(enroll=enroll, ignore_quality=ignore_quality)
         if templates is not None:
-            feed["templates"] = inputs.template_rows(templates, self.manifest.template_bytes)
+            feed["templates"] = inputs.template_rows(templates, self.manifest)
         return Result.from_outputs(self.engine.run(feed), self.manifest, frame.scale)
 
     def session(
@@ -141,16 +167,16 @@ class Pipeline:
             template: One template, or several of one person. The session ends live only if the face also matches.
             timeout_ms: By default, 10 s plus the actions' limits.
             strictness: 1 asks for twice the evidence, and 2 for three times.
-            enroll: A live result then has the best frame's template.
+            enroll: A live result then has a template, merged from the session's live frames.
             ticket: From `Verifier.issue`. It sets the options, and the session collects `evidence` for the server.
 
         Returns:
             The session, to be given frames.
         """
-        if enroll:
-            inputs.require_matcher(self.manifest.template_bytes)
-        templates = [template] if isinstance(template, bytes) else template
-        rows = inputs.template_rows(templates, self.manifest.template_bytes)
+        if enroll or template:
+            self._use_matcher()
+        templates = [template] if isinstance(template, bytes | bytearray | memoryview) else template
+        rows = inputs.template_rows(templates, self.manifest)
         if ticket is not None:
             if challenge or timeout_ms is not None or strictness or enroll:
                 raise InputError("A ticket sets the session's options, so give it no other but `template`.")

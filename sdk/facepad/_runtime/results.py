@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from facepad._runtime.engine import Arrays
 from facepad._runtime.manifest import Manifest
+from facepad._runtime.templates import wrap
 from facepad.codes import Reason, Verdict
 
 
@@ -47,7 +48,7 @@ class Result:
     similarities: tuple[float, ...] = ()
     """One for each template that was given, when there was a face to compare."""
     template: bytes | None = field(default=None, repr=False)
-    """This frame's template, when one was asked for. A session gives its best frame's, once it has ended live."""
+    """The face's template, when one was asked for, in the form that every host reads. A session gives it when live."""
     guidance: str = field(default="", repr=False)
     """The reason as a short English text for the user."""
     cause: Reason | None = None
@@ -86,7 +87,7 @@ class Result:
             progress=float(outputs["progress"]),
             best_timestamp_ms=_number(outputs["best_timestamp_ms"]),
             similarities=tuple(outputs["similarities"].tolist()),
-            template=outputs["template"].tobytes() or None,
+            template=wrap(outputs["template"].tobytes(), manifest) if outputs["template"].size else None,
             step=int(outputs["step"]),
             step_count=int(outputs["step_count"]),
             time_left_ms=_number(outputs["time_left_ms"]),

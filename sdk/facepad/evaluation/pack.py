@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from facepad._frames.frame import Bytes
 from facepad._runtime.engine import Arrays
 from facepad._runtime.pipeline import Pipeline
+from facepad._runtime.templates import unwrap
 from facepad.codes import Reason, Verdict
 from facepad.errors import InputError
 from facepad.evaluation.reports.study import Study
@@ -76,7 +77,8 @@ class PackWriter:
 
     def add_templates(self, name: str, templates: Sequence[bytes]) -> None:
         """A set that the desktop enrolled. `name` must be fit for a file."""
-        self._templates[name], content = list(templates), b"".join(templates)
+        rows = [unwrap(template, self._model.manifest) for template in templates]
+        self._templates[name], content = rows, b"".join(rows)
         self._digest.update(content)
         write_atomically(self._folder / "templates" / f"{name}.bin", content)
 

@@ -19,7 +19,7 @@ def from_url(url: str) -> Callable[[], bytes]:
         with tempfile.TemporaryDirectory() as folder:
             target = Path(folder, "weights")
             try:
-                pooch.HTTPDownloader(progressbar=sys.stderr.isatty(), timeout=30)(url, str(target), None)
+                pooch.HTTPDownloader(progressbar=sys.stderr.isatty(), timeout=(5, 30))(url, str(target), None)
             except OSError as error:
                 raise OSError(type(error).__name__) from error  # the message of requests runs to several lines
             return target.read_bytes()

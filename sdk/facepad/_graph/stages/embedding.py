@@ -32,6 +32,16 @@ def aligned(points: Tensor, targets: ArrayLike = ARCFACE_POINTS) -> Region:
     return around_points._replace(center=around_points.to_frame(const(1 - targets.mean(0, keepdims=True)))[0])
 
 
+def template_of(embedding: Tensor) -> Tensor:
+    return op.round(embedding * 127 / (abs(embedding).max() + 1e-9) + 128).astype(np.uint8)
+
+
+def embedding_in(template: Tensor) -> Tensor:
+    """With length 1."""
+    embedding = template.astype(np.float32) - 128
+    return embedding / (embedding.norm() + 1e-9)
+
+
 class EmbeddingMatcher(Matcher):
     """The cosine between embeddings of aligned faces. It needs `embed`, `threshold` and `template_bytes`.
 
@@ -57,8 +67,7 @@ class EmbeddingMatcher(Matcher):
 
     def enroll(self, description: tuple[Tensor, ...]) -> Tensor:
         """Return the `description`'s embedding, scaled to ±127, plus 128."""
-        embedding = description[0]
-        return op.round(embedding * 127 / (abs(embedding).max() + 1e-9) + 128).astype(np.uint8)
+        return template_of(description[0])
 
     def compare(self, description: tuple[Tensor, ...], templates: Tensor) -> Tensor:
         """Return the cosines between the `description` and the `templates`."""

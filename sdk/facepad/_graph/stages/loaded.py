@@ -20,6 +20,7 @@ from facepad._graph.stages.interfaces import Classifier, Detector, Feature, Matc
 from facepad._graph.stages.recipe import Choice, Recipe, Thresholds
 from facepad._graph.stages.registry import Registry, option_defaults
 from facepad._graph.stages.weights import Weights
+from facepad._runtime.built_in import announce_fallback
 from facepad.codes import GUIDANCE, Reason
 from facepad.errors import FacepadError, PluginError
 
@@ -107,16 +108,12 @@ class Stages:
             return tuple(LoadedStage.create(kind, choice, registry) for choice in choices)
 
         detector: LoadedStage[Any] = LoadedStage.create("detector", recipe.detector, registry)
-        matcher: LoadedStage[Any] | None = (
-            LoadedStage.create("matcher", recipe.matcher, registry) if recipe.matcher else None
-        )
-        if recipe.matcher and recipe.matcher.optional and matcher and not matcher.works_with(detector):
-            matcher = None
+        features = each("feature", recipe.features)
         return cls(
             detector,
-            each("feature", recipe.features),
+            features,
             LoadedStage.create("classifier", recipe.classifier, registry) if recipe.classifier else None,
-            matcher,
+            _matcher(recipe.matcher, detector, features, registry) if recipe.matcher else None,
             each("gate", recipe.gates),
             each("step", recipe.steps),
             recipe.thresholds,
@@ -169,6 +166,22 @@ class Stages:
         return own_score(self.features, vectors)
 
 
+def _matcher(
+    choice: Choice, detector: LoadedStage[Detector], features: Sequence[LoadedStage[Feature]], registry: Registry
+) -> LoadedStage[Matcher] | None:
+    matcher: LoadedStage[Matcher] = LoadedStage.create("matcher", choice, registry)
+    if choice.fallback and not all(file.path().exists() for file in matcher.stage.weights):
+        # These fail first, so that a model which cannot be built at all does not settle its matcher.
+        for file in (file for loaded in (detector, *features) for file in loaded.stage.weights):
+            if not file.path().exists():
+                file.read()
+        if not all(file.is_available() for file in matcher.stage.weights):
+            if stand_in := _matcher(choice.fallback, detector, features, registry):
+                announce_fallback(choice.name, stand_in.name)
+            return stand_in
+    return None if choice.optional and not matcher.works_with(detector) else matcher
+
+
 def vector_of(feature: LoadedStage[Feature], frame: Sampler, face: Face) -> Tensor:
     return describe(feature, feature.build(feature.stage.crop, frame, face))
 
@@ -198,7 +211,7 @@ def identity(*stages: LoadedStage[Any]) -> str:
         fields = dataclasses.fields(loaded.stage) if dataclasses.is_dataclass(loaded.stage) else ()
         left_out = {field.name for field in fields if not field.compare}
         options = {name: value for name, value in loaded.record()["options"].items() if name not in left_out}
-        weights = [_record(file.original or file) for file in loaded.stage.weights]
+        weights = [_record(file.original or file) for file in loaded.stage.weights if file.identifies]
         records.append({"name": loaded.name, "options": options, "weights": weights})
     return hashlib.sha256(json.dumps(records, sort_keys=True, default=str).encode()).hexdigest()[:16]
 

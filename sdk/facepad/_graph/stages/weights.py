@@ -25,6 +25,8 @@ class Weights:
     """A sentence for the user who cannot download it, on what works without it."""
     original: "Weights | None" = None
     """The file of which this is a compressed copy. Templates that were made with either then fit both."""
+    identifies: bool = True
+    """False if templates fit whatever this file holds, so that it is no part of the matcher's identity."""
 
     def path(self) -> Path:
         """Return where the file is, or will be once it has been fetched."""
@@ -52,6 +54,17 @@ class Weights:
             ) from error
         write_atomically(path, self._checked(downloaded, "the download was damaged or altered, so try again"))
         return downloaded
+
+    def is_available(self) -> bool:
+        """Return whether the file is here or can be downloaded. After one failure, only `read` tries again."""
+        path = self.path()
+        failure = path.with_name(f"{path.name}.unavailable")
+        if not (path.exists() or failure.exists()):
+            try:
+                self.read()
+            except WeightsError as error:
+                write_atomically(failure, f"{error}\n")
+        return path.exists()
 
     def _checked(self, content: bytes, way_out: str) -> bytes:
         if hashlib.sha256(content).hexdigest() != self.sha256:

@@ -10,7 +10,6 @@ import numpy as np
 from facepad._data.items import read_items
 from facepad._data.metrics import threshold_for
 from facepad._data.runner import Runner
-from facepad._gallery.enrolment import matcher_of
 from facepad._graph.model_file import with_thresholds
 from facepad._runtime.pipeline import Pipeline, as_pipeline
 from facepad._training.thresholds import require_rates, samples_needed
@@ -58,7 +57,7 @@ def calibrate_matcher(
     sources = [data] if isinstance(data, str | os.PathLike) else data
     items = list(dict.fromkeys(item for source in sources for item in read_items(source)))
     scorer = Scorer(as_pipeline(model), runner or Runner())
-    matcher_of(scorer.model)
+    scorer.model._use_matcher()
     counts, turns = Counter[str](), {}
     for item in items:  # everybody's first file is enrolled before anybody's second
         counts[item.subject] += 1

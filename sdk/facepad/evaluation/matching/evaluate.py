@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from facepad._data.items import Item, read_items
 from facepad._data.runner import Runner
-from facepad._gallery.enrolment import matcher_of
 from facepad._graph.assemble import build
 from facepad._graph.stages.recipe import StageSpec
 from facepad._runtime.pipeline import Pipeline, as_pipeline
@@ -90,7 +89,7 @@ def run_experiments(
     for experiment in experiments:
         _require_workable(experiment, normalization)
     scorer = Scorer(method.pipeline(), runner or Runner())
-    threshold, packer = matcher_of(scorer.model)["threshold"], pack and MatchingPack(pack, scorer)
+    threshold, packer = scorer.model._use_matcher()["threshold"], pack and MatchingPack(pack, scorer)
 
     def prepared(items: Sequence[Item]) -> list[Item]:
         return [item if method.given_landmarks else dataclasses.replace(item, landmarks=None) for item in items]

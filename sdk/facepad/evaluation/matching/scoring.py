@@ -79,7 +79,7 @@ class Scorer:
 
     def compare(self, probes: Sequence[Item], templates: Sequence[bytes]) -> list[list[float]]:
         """A row for each probe, which is empty when it has no face or cannot be read."""
-        rows = inputs.template_rows(templates, self.model.manifest.template_bytes)
+        rows = inputs.template_rows(templates, self.model.manifest)
         digest = hashlib.sha256(rows.data).hexdigest()
         jobs = [_Compare(item, digest, rows) for item in probes if (digest, item) not in self._rows]
         for job, result in zip(jobs, self._run(jobs, "Comparing"), strict=True):
