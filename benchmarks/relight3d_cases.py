@@ -29,7 +29,9 @@ class Shot(NamedTuple):
 
 
 def photo(person: Path, name: str) -> Shot:
-    return Shot(person.name, cv2.resize(read_rgb(person / f"{name}.jpg")[0], (SIDE, SIDE), interpolation=cv2.INTER_AREA))
+    return Shot(
+        person.name, cv2.resize(read_rgb(person / f"{name}.jpg")[0], (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+    )
 
 
 def wearing(model: Pipeline, shots: list[Shot], painter: Painter) -> list[Shot]:
@@ -50,7 +52,9 @@ def familiar(rng: Generator, count: int) -> Iterator[tuple[str, Painter]]:
 def cat_eye_glasses(rgb: Picture, landmarks: Field) -> Picture:
     """Swept up at the corners, with a double bridge and a glint on each lens."""
     picture, (right, left) = rgb.copy(), landmarks[[33, 263], :2]
-    outline = np.array([[0.08, -0.1], [0.35, -0.17], [0.72, -0.26], [0.6, 0.1], [0.4, 0.22], [0.16, 0.16], [0.08, -0.1]])
+    outline = np.array(
+        [[0.08, -0.1], [0.35, -0.17], [0.72, -0.26], [0.6, 0.1], [0.4, 0.22], [0.16, 0.16], [0.08, -0.1]]
+    )
     axes = np.array([left - right, (left - right) @ [[0, 1], [-1, 0]]])
     parts = [(outline, 0.06, (70, 20, 30)), ([[0.42, -0.08], [0.52, 0.03]], 0.05, (240, 245, 250))]
     parts += [([[0, height], [0.1, height]], 0.03, (70, 20, 30)) for height in (-0.12, -0.03)]

@@ -72,7 +72,7 @@ class Relight3d(Matcher):
         return FaceModel.from_bytes(self.weights[0].read())
 
     def describe(self, frame: Sampler, face: Face) -> Crop:
-        return without_drift(self.model, crop_face(frame, face))
+        return without_drift(self.model, crop_face(frame, face)).grey()
 
     def enroll(self, description: tuple[Tensor, ...]) -> Tensor:
         return self._pack(self.template_of(Crop(*description)))

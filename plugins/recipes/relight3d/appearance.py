@@ -64,7 +64,8 @@ def _compiled(model: FaceModel, function: Callable[..., Tensor], *examples: Phot
     size = len(Crop._fields)
 
     def on_parts(*parts: Tensor) -> Tensor:
-        return function(*(without_drift(model, Crop(*parts[at : at + size])) for at in range(0, len(parts), size)))
+        crops = (Crop(*parts[at : at + size]).grey() for at in range(0, len(parts), size))
+        return function(*(without_drift(model, crop) for crop in crops))
 
     return compile_function(on_parts, *(part for example in examples for part in example))
 

@@ -111,7 +111,9 @@ class Painter:
         """A strap, a sticker, a hat or a scarf."""
         rng, shape = self._rng, np.zeros(_CROP, np.uint8)
         if chance(rng, 0.3):
-            shape[paint.ramp(_CROP, rng.uniform(0, 7)) + paint.clouds(_CROP, rng, 3) * 0.03 > rng.uniform(0.05, 0.3)] = 255
+            shape[
+                paint.ramp(_CROP, rng.uniform(0, 7)) + paint.clouds(_CROP, rng, 3) * 0.03 > rng.uniform(0.05, 0.3)
+            ] = 255
         elif chance(rng, 0.5):
             paint.stroke(shape, rng.uniform(0, CROP, (rng.integers(2, 5), 2)), log_uniform(rng, 2, 20), [255])
         else:
@@ -134,7 +136,9 @@ class Painter:
         return self._mottled(colours, rng.uniform(0, 0.3), 4) if chance(rng, 0.4) else colours, opacity
 
     def _mottled(self, colours: Picture, contrast: float, fewest: int) -> Picture:
-        return paint.shade(colours, 1 + paint.clouds(_CROP, self._rng, round(log_uniform(self._rng, fewest, 120))) * contrast)
+        return paint.shade(
+            colours, 1 + paint.clouds(_CROP, self._rng, round(log_uniform(self._rng, fewest, 120))) * contrast
+        )
 
     def _scene(self) -> Picture:
         scene, (x, y) = self._scenes[self._rng.integers(len(self._scenes))], self._rng.integers(0, 480 - CROP, 2)
