@@ -31,7 +31,7 @@ def export_folder(pipeline: Pipeline, target: Target, folder: Path, gallery: Pat
     if gallery:
         files |= gallery_files.gallery_files(pipeline, gallery)
     if target is Target.WEB:
-        files |= web_files(pipeline.manifest)
+        files |= web_files(pipeline.manifest, folder)
     _write(folder, files)
     return {name: len(content) for name, content in files.items()}
 

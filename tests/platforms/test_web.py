@@ -1,156 +1,295 @@
-"""The demo page and the module, in headless Chromium with a clip as its camera."""
+"""The demo page as its user meets it, on nginx. Each state is saved as a picture in pytest's temporary folder."""
 
-import json
 import re
 import shutil
 
 import cv2
+import numpy as np
 import pytest
+from selenium.webdriver import ActionChains, Keys
 
-from facepad import Frame
-from facepad.codes import OVAL_WIDTH
+from facepad.codes import OVAL_WIDTH, Action, Reason
+from footage import turning
 from harness import manual
-from platforms.browser import browse, in_page, need_browser
-from platforms.material import LIVE, PRINT, flipped, handheld, picture
+from platforms.browser import chromium, firefox, need_browser, serving, webkit
+from platforms.material import LIVE, PRINT, STRANGER, handheld, picture
 
-IDLE = {"wait": "#check:enabled"}
+SCREENS = {"phone": (360, 640), "desktop": (1280, 720)}
+ENROLLED = 'document.querySelector("#verify").ariaDisabled === "false"'
 
 
-def tap(button):
-    return [{"click": f"#{button}"}, IDLE, {"text": "#message"}]
+class Demo:
+    def __init__(self, page, address, pictures=None):
+        self.page, self._pictures = page, pictures
+        page.open(address)
+
+    def text(self, name):
+        return self.page.run("return document.getElementById(name).textContent", name=name)
+
+    def ending(self):
+        self.page.wait("document.body.dataset.state !== 'working' && document.querySelector('#cancel').hidden")
+        return self.text("title")
+
+    def choose(self, button):
+        self.page.element(f"#{button}").click()
+        return self.ending()
+
+    def hold(self, button, condition):
+        """Starts a check, and stops its film when `condition` is true."""
+        self.page.run(f"camera.holds = () => {condition}")
+        self.page.element(f"#{button}").click()
+        self.page.wait(f"camera.holds() && document.body.dataset.state === 'camera' && ({condition})")
+
+    def press(self, key):
+        ActionChains(self.page.driver).send_keys(key).perform()
+
+    def focus(self):
+        return self.page.run("return document.activeElement.id")
+
+    def shows_no_face(self):
+        return self.page.run("""
+            const isOff = (window.camera?.streams ?? []).every((stream) => !stream.active);
+            return isOff && !video.srcObject && video.videoWidth === 0""")
+
+    def look(self, state):
+        """On each screen, the message, the preview and its buttons are in sight, and nothing is too wide."""
+        for screen, (width, height) in SCREENS.items():
+            metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+            self.page.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+            right, bottom = self.page.run("""
+                scrollTo(0, 0);
+                const { bottom } = document.querySelector("#screen").getBoundingClientRect();
+                return [document.documentElement.scrollWidth, bottom]""")
+            self.page.driver.save_screenshot(self._pictures / f"{state}-{screen}.png")
+            assert right <= width and bottom <= height
 
 
 @pytest.fixture(scope="module")
-def clips(samples, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("clips")
-    for name, path in ("live", LIVE), ("attack", PRINT):
-        frames = [rgb[:704, :400].copy() for rgb in handheld(picture(samples / path, 728), 38)]
-        pictures = b"".join(b"FRAME\n" + cv2.cvtColor(rgb, cv2.COLOR_RGB2YUV_I420).tobytes() for rgb in frames)
-        (folder / f"{name}.y4m").write_bytes(b"YUV4MPEG2 W400 H704 F30:1 Ip A1:1 C420jpeg\n" + pictures)
-    return folder
+def pictures(tmp_path_factory):
+    return tmp_path_factory.mktemp("screenshots")
 
 
-def test_a_live_clip_is_accepted_enrolled_and_verified(site, clips, tmp_path):
-    steps = [*tap("check"), {"screenshot": tmp_path / "live.png"}, {"text": "#details"}, *tap("enrol"), *tap("verify")]
-    camera = {"script": 'return document.querySelector("video").srcObject.active'}
-    seen = browse(site, "demo.html", *steps, camera, *tap("forget"), clip=clips / "live.y4m")
-    assert seen[:2] == ["Live", "live (looks_live)"]
-    assert seen[2:] == ["Enrolled. Now try Verify", "Live, and it is you", False, "Your template is deleted"]
+@pytest.fixture(scope="module")
+def address(site):
+    with serving(site) as address:
+        yield address
 
 
-def test_an_attack_clip_is_refused_and_not_enrolled(site, clips, tmp_path):
-    steps = [*tap("check"), {"screenshot": tmp_path / "attack.png"}, {"text": "#details"}, *tap("enrol")]
-    seen = browse(site, "demo.html", *steps, {"wait": "#verify:disabled"}, clip=clips / "attack.y4m")
-    assert seen == ["Not live", "attack (looks_like_attack)", "Not live"]
+@pytest.fixture(scope="module")
+def owner(samples):
+    return turning(picture(samples / LIVE), 24)
 
 
-def test_a_challenge_prompts_and_a_still_face_fails_it(site, clips, tmp_path):
-    prompted = {"wait": "#message:text-matches('Turn|Nod|Blink|Open')", "screenshot": tmp_path / "challenge.png"}
-    steps = {"click": "#challenge"}, prompted, IDLE, {"text": "#details"}
-    assert browse(site, "demo.html", *steps, clip=clips / "live.y4m") == ["undecided (challenge_failed)"]
+@pytest.fixture(scope="module")
+def stranger(samples):
+    return turning(picture(samples / STRANGER), 24)
 
 
-def test_the_oval_is_a_share_of_the_frames_shorter_side(site, clips):
-    measuring = """
-        const video = document.querySelector("video"), shown = video.getBoundingClientRect();
-        const zoom = Math.max(shown.width / video.videoWidth, shown.height / video.videoHeight);
-        const oval = document.querySelector("#oval"), width = oval.getBBox().width * oval.getScreenCTM().a;
-        return width / zoom / Math.min(video.videoWidth, video.videoHeight);"""
-    _, share = browse(site, "demo.html", *tap("check"), {"script": measuring}, clip=clips / "attack.y4m")
-    assert share == pytest.approx(OVAL_WIDTH, abs=0.005)
+class TestInChromium:
+    @pytest.fixture(scope="class")
+    def demo(self, address, pictures):
+        with chromium() as page:
+            demo = Demo(page, address, pictures)
+            assert demo.ending() == "Is it really you?"
+            demo.look("ready")
+            yield demo
 
+    def test_a_live_face_passes_and_the_page_asks_no_other_site(self, demo, owner, address):
+        demo.page.film(owner)
+        assert demo.choose("check") == "You are live" and demo.shows_no_face()
+        demo.look("live")
+        requests = demo.page.run("return performance.getEntriesByType('resource').map(({ name }) => name)")
+        assert requests and all(request.startswith(address) for request in requests)
 
-def test_the_manuals_script_verifies(site, clips):
-    [script] = manual.blocks("web.md", "js")
-    assert browse(site, "demo.html", IDLE, {"script": f"{script}return isLive"}, clip=clips / "live.y4m") == [True]
+    def test_an_attack_is_not_enrolled_and_ends_as_a_frozen_picture_does(self, demo, samples, owner):
+        demo.page.film(handheld(picture(samples / PRINT), 12))
+        assert demo.choose("enrol") == "We could not confirm it" and not demo.page.run(f"return {ENROLLED}")
+        demo.look("attack")
+        advice = demo.text("detail")
+        demo.page.film(owner[:1], 400)
+        assert (demo.choose("check"), demo.text("detail")) == ("We could not confirm it", advice)
 
-
-def test_the_table_of_guidance_is_the_models(site, pipeline):
-    script = "return [GUIDANCE, (await pipeline.check(new ImageData(2, 2))).guidance]"
-    assert in_page(site, script) == [[pipeline.manifest.guidance, pipeline.manifest.guidance["no_face"]]]
-
-
-def test_a_cameras_own_planes_give_what_a_canvas_gives(site, clips):
-    script = """
-        const { Pipeline } = await import("./facepad.mjs"), { Grabber } = await import("./grabber.mjs");
-        const video = document.querySelector("video"), pipeline = await Pipeline.load();
-        video.srcObject = await navigator.mediaDevices.getUserMedia({ video: true });
-        await video.play();
-        video.pause();
-        const canvas = new OffscreenCanvas(video.videoWidth, video.videoHeight);
-        canvas.getContext("2d").drawImage(video, 0, 0);
-        const sources = [video, canvas, await createImageBitmap(canvas)];
-        const colors = await Promise.all(sources.map(async (source) => (await new Grabber().grab(source)()).layout[4]));
-        return [colors, await Promise.all(sources.map((source) => pipeline.check(source)))];"""
-    [(colors, results)] = browse(site, "demo.html", IDLE, {"script": script}, clip=clips / "live.y4m")
-    assert [color > 0 for color in colors] == [True, False, False]
-    for result in results:  # the browser's conversion to RGB rounds, and blends the chroma
-        assert result["score"] == pytest.approx(results[1]["score"], abs=0.02)
-        assert result["face"]["box"] == pytest.approx(results[1]["face"]["box"], abs=2)
-
-
-def test_a_denied_camera_is_named_and_the_self_test_still_runs(site, clips, tmp_path):
-    steps = *tap("check"), *tap("test"), {"text": "#details", "screenshot": tmp_path / "self-test.png"}
-    denied, tested, report = browse(site, "demo.html", *steps, clip=clips / "live.y4m", allow_camera=False)
-    assert "camera is not allowed" in denied and "gives the desktop's scores" in tested
-    assert re.search(r"^verify( +\d+\.\d\d){3}$", report, re.MULTILINE)
-
-
-def test_the_manuals_export_needs_no_outside_host(tmp_path):
-    need_browser()
-    manual.run(*manual.commands("web.md"), tmp_path)
-    [message] = browse(tmp_path / "site", "demo.html", *tap("check"))
-    assert "camera" in message  # there is none
-
-
-REFUSALS = {
-    "pipeline.check(new Frame([bytes(16), bytes(4), bytes(3)], [4, 4, 0, 0, 1, 4, 1, 2, 1, 0, 0, 0]))": "input: The V plane has 3",  # noqa: E501
-    "pipeline.check({ data: new Float32Array(16), width: 2, height: 2 })": "input: Pixels must be bytes",
-    "pipeline.check(document.createElement('video'))": "input: There is no picture yet",
-    "pipeline.session({ template: {} })": "input: There is no option template",
-    "pipeline.session({ templates: undefined })": "template: templates must list",
-    "pipeline.session({ templates: [null] })": "template: templates must list",
-    "pipeline.check(blank, { templates: [] })": "template: templates must list",
-    "pipeline.session({ templates: [{ matcher: 'other', data: bytes(width) }] })": "template: A template is",
-    "pipeline.session({ challenge: 9 })": "input: challenge must be 0 to 8",
-    "pipeline.session({ challenge: 1, actions: ['wink'] })": "input: The actions must be",
-    "pipeline.session({ strictness: NaN })": "input: strictness must be",
-    "Promise.all([session.update(blank, 0), session.update(blank, 1)])": "input: A session takes one frame",
-    "Pipeline.load('damaged')": "model: Cannot load the model: it is damaged",
-    "Pipeline.load('newer/')": "model: Cannot load the model: it has format 4",
-    "(await Pipeline.load('limited')).session({ strictness: 3 })": "input: strictness must be 0 to 2",
-    "Pipeline.load('missing')": "input: Cannot read",
-    "Promise.all([pipeline.check(blank), pipeline.close(), pipeline.check(blank)])": "closed: The pipeline has been",
-}
-
-
-def test_the_module_reads_a_picture_and_names_bad_input(site, pipeline, samples, tmp_path):
-    shutil.copytree(site, tmp_path, dirs_exist_ok=True)
-    rgb = picture(samples / LIVE)
-    cv2.imwrite(tmp_path / "face.png", rgb[..., ::-1])
-    manifest = json.loads((site / "manifest.json").read_text())
-    folders = {
-        "damaged": (flipped(pipeline.content), {}),
-        "newer": (pipeline.content, {"format_version": 4}),
-        "limited": (pipeline.content, {"limits": manifest["limits"] | {"strictness": 2}}),
-    }
-    for name, (model, changes) in folders.items():
-        (tmp_path / name).mkdir()
-        (tmp_path / name / "model.onnx").write_bytes(model)
-        (tmp_path / name / "manifest.json").write_text(json.dumps(manifest | changes))
-
-    reading = """
-        const face = await createImageBitmap(await (await fetch("face.png")).blob());
-        const seen = await pipeline.check(face), clear = new OffscreenCanvas(face.width, face.height);
-        clear.getContext("2d");
-        window.bytes = (count) => new Uint8Array(count);
-        Object.assign(window, { blank: new ImageData(2, 2), session: pipeline.session() });
-        window.width = pipeline.manifest.matcher.template_bytes;
-        return [seen.score, (await pipeline.check(clear)).reason];"""
-    tries = (
-        f"try {{ await {call} }} catch (error) {{ return `${{error.kind}}: ${{error.message}}` }}" for call in REFUSALS
+    @pytest.mark.parametrize(
+        ("scene", "title", "advice"),
+        [
+            ("empty", "No face was seen", "in the oval"),
+            ("dark", "It was too dark", "Turn on a light"),
+            ("pair", "Another face was in view", "alone"),
+        ],
     )
-    (score, after), *messages = in_page(tmp_path, reading, *tries)
-    assert score == pytest.approx(pipeline.check(Frame.from_rgb(rgb)).score, abs=1e-3) and after == "no_face"
-    for message, expected in zip(messages, REFUSALS.values(), strict=True):
-        assert (message or "").startswith(expected)
+    def test_an_ending_says_what_happened_and_what_to_do(self, demo, owner, scene, title, advice):
+        scenes = {"empty": owner[0] * 0 + 128, "dark": owner[0] // 8, "pair": np.hstack([owner[0]] * 2)[80:560]}
+        demo.page.film([scenes[scene]], 500)
+        demo.hold("check", "camera.index > 3")
+        demo.look(f"{scene}-preview")
+        demo.page.run("camera.holds = () => false")
+        assert demo.ending() == title and advice in demo.text("detail") and title in demo.text("spoken")
+        demo.look(scene)
+
+    def test_every_cause_has_words_of_its_own(self, demo):
+        internal = {"looks_live", "looks_like_attack", "bad_frame", "bad_state", "bad_settings", "bad_timestamp"}
+        unsure = {"uncertain", "hold_still", "turn_head", "timed_out", "invalid_score"}
+        causes = sorted({*Reason} - {*Action, "look_straight", "challenge_failed"} - internal - unsure)
+        script = """
+            const { refusal } = await import(new URL("facepad-demo/endings.js", location.href));
+            return causes.map((cause) => refusal({ reason: "timed_out", cause, causeGuidance: "Wave" }))"""
+        *endings, plugins = demo.page.run(script, causes=[*causes, "from_a_plugin"])
+        assert len({ending["title"] for ending in [*endings, plugins]}) == len(causes) + 1
+        assert plugins["detail"] == "Wave."
+
+    def test_a_challenge_shows_and_speaks_its_step_and_time(self, demo, owner):
+        demo.page.film(owner[:1], 200)
+        demo.hold("challenge", "!step.hidden")
+        assert demo.text("step") == "1 of 3" and re.fullmatch(r"[1-5] s left", demo.text("time"))
+        assert re.fullmatch(rf"{demo.text('title')}\. Step 1 of 3, [1-5] seconds left\.", demo.text("spoken"))
+        demo.look("challenge")
+        demo.page.run("camera.holds = () => false")
+        assert demo.ending() == "A move came too late"
+        demo.look("late")
+
+    def test_the_preview_shows_the_whole_frame_with_the_oval_at_its_size(self, demo, owner):
+        demo.page.film([np.hstack([owner[0]] * 2)[100:500]])
+        demo.hold("check", "camera.index > 1")
+        fit, share = demo.page.run("""
+            const { width, height } = video.getBoundingClientRect(), { videoWidth, videoHeight } = video;
+            const shorter = Math.min(width / videoWidth, height / videoHeight) * Math.min(videoWidth, videoHeight);
+            return [getComputedStyle(video).objectFit, oval.getBBox().width * oval.getScreenCTM().a / shorter]""")
+        assert demo.choose("cancel") == "Cancelled"
+        assert fit == "contain" and share == pytest.approx(OVAL_WIDTH, abs=0.005)
+
+    def test_the_keyboard_starts_cancels_and_retries_and_the_focus_is_kept(self, demo, owner):
+        demo.page.film([owner[0] * 0], 3000)
+        demo.page.run("camera.holds = () => true; check.focus()")
+        demo.press(Keys.ENTER)
+        demo.page.wait("document.body.dataset.state === 'camera'")
+        demo.press(Keys.ESCAPE)
+        assert (demo.ending(), demo.focus()) == ("Cancelled", "check") and demo.shows_no_face()
+        demo.look("cancelled")
+        demo.page.run("camera.holds = () => false")
+        demo.choose("check")
+        demo.page.run("camera.holds = () => true; retry.focus()")
+        demo.press(Keys.ENTER)
+        assert demo.focus() == "cancel"
+        demo.press(Keys.ENTER)
+        assert (demo.ending(), demo.focus()) == ("Cancelled", "check")
+
+    def test_cancel_works_while_the_browser_asks_and_a_late_camera_is_closed(self, demo, owner):
+        demo.page.film(owner[:1])
+        demo.page.run("""
+            const open = MediaDevices.prototype.getUserMedia;
+            MediaDevices.prototype.getUserMedia = () => new Promise((give) => (window.allow = () => give(open())))""")
+        demo.page.element("#check").click()
+        demo.look("asking")
+        assert demo.choose("cancel") == "Cancelled"
+        demo.page.run("allow()")
+        assert demo.page.run("return camera.streams.length") == 1 and demo.shows_no_face()
+
+    def test_a_camera_that_gives_nothing_or_stops_is_named(self, demo, owner):
+        demo.page.film(owner[:1])
+        demo.page.run("MediaDevices.prototype.getUserMedia = async () => new MediaStream()")
+        assert demo.choose("check") == "The camera gives no picture"
+        demo.look("no-picture")
+        demo.page.film(owner[:1])
+        demo.hold("check", "camera.index > 1")
+        demo.page.run("camera.streams[0].getTracks()[0].stop()")
+        assert demo.ending() == "The camera stopped" and demo.shows_no_face()
+
+    def test_an_identity_card_is_enrolled_and_other_files_are_explained(self, demo, shared, stranger, tmp_path):
+        def enrol(path):
+            demo.page.element("#file").send_keys(str(path))
+            return demo.ending()
+
+        (tmp_path / "notes.jpg").write_text("Not a picture")
+        assert enrol(tmp_path / "notes.jpg") == "That file is not a picture"
+        cv2.imwrite(tmp_path / "wall.jpg", np.full((3000, 4000), 128, np.uint8))
+        assert enrol(tmp_path / "wall.jpg") == "That photo cannot be enrolled" and "No face" in demo.text("detail")
+        demo.look("bad-photo")
+        assert enrol(shared / "data/faults/id_card.jpg") == "You are enrolled"
+        demo.look("enrolled")
+        demo.page.film(stranger)
+        assert demo.choose("verify") == "This is not the enrolled person"
+        demo.look("stranger")
+        assert demo.choose("forget") == "You are forgotten"
+        demo.look("forgotten")
+
+    def test_an_enrolment_from_another_model_leads_to_a_new_one(self, demo, owner):
+        demo.page.run("""
+            const { write } = await import(new URL("facepad-demo/store.js", location.href));
+            const { Template } = await import(new URL("facepad.js", location.href));
+            await write(new Template("other", new Uint8Array(8)));
+            dispatchEvent(new Event("focus"))""")
+        demo.page.wait(ENROLLED)
+        demo.page.film(owner)
+        assert demo.choose("verify") == "Your enrolment no longer works"
+        assert (demo.choose("retry"), demo.choose("forget")) == ("You are enrolled", "You are forgotten")
+
+    def test_the_self_test_can_be_cancelled_and_reports_times(self, demo):
+        demo.page.element("#test").click()
+        assert demo.choose("cancel") == "Cancelled"
+        assert demo.choose("test") == "The self-test passed"
+        assert re.search(r"^verify( +\d+\.\d\d){3}$", demo.text("report"), re.MULTILINE)
+        demo.look("self-test")
+
+
+@pytest.mark.parametrize("browser", [chromium, firefox, webkit])
+def test_an_enrolment_outlives_a_reload_knows_its_owner_and_is_erased(browser, address, owner, stranger, pictures):
+    with browser() as page:
+        demo = Demo(page, address)
+        demo.ending()
+        page.film(owner)
+        assert demo.choose("enrol") == "You are enrolled"
+        Demo(page, address + "demo.html").ending()
+        page.film(stranger)
+        assert demo.choose("verify") == "This is not the enrolled person"
+        page.film(owner)
+        demo.hold("verify", "camera.index > 2")
+        page.driver.save_screenshot(pictures / f"verifying-{browser.__name__}.png")
+        page.run("camera.holds = () => false")
+        assert demo.ending() == "It is you"
+        demo.hold("verify", "camera.index > 2")
+        assert demo.choose("forget") == "You are forgotten" and demo.shows_no_face()
+        assert page.run("return (await import(new URL('facepad-demo/store.js', location.href))).read()") is None
+
+
+def test_firefox_that_resists_fingerprinting_is_named(address, owner):
+    with firefox({"privacy.resistFingerprinting": True}) as page:
+        demo = Demo(page, address)
+        demo.ending()
+        page.film(owner[:1])
+        assert demo.choose("check") == "This browser scrambles the picture"
+
+
+def test_loading_shows_progress_and_can_be_cancelled_and_a_failure_has_a_retry(site, pictures, tmp_path):
+    folder = shutil.copytree(site, tmp_path / "site")
+    slow = 'location = /model.onnx { if (-f "$document_root/slow") { set $limit_rate 100k; } }'
+    (folder / "slow").touch()
+    with (
+        serving(folder, slow) as address,
+        chromium("--use-fake-device-for-media-stream", "--deny-permission-prompts") as page,
+    ):
+        demo = Demo(page, address, pictures)
+        page.wait("meter.value > 0.3 && meter.value < 1")
+        demo.look("loading")
+        demo.press(Keys.ESCAPE)
+        assert demo.ending() == "Cancelled"
+        (folder / "slow").unlink()
+        (folder / "model.onnx").unlink()
+        assert demo.choose("retry") == "The model did not load" and "connection" in demo.text("detail")
+        demo.look("not-loaded")
+        (folder / "model.onnx").write_text("<html>A host's page for any address</html>")
+        assert demo.choose("retry") == "The model did not load" and "damaged" in demo.text("detail")
+        shutil.copy(site / "model.onnx", folder)
+        assert demo.choose("retry") == "Is it really you?"
+        assert demo.choose("check") == "The camera is not allowed"
+        demo.look("denied")
+        assert Demo(page, (folder / "index.html").as_uri()).ending() == "The page did not load"
+        assert "web server" in demo.text("detail")
+
+
+def test_the_manuals_export_runs_and_names_a_missing_camera(pictures, tmp_path):
+    need_browser()
+    manual.run(manual.commands("web.md")[0], tmp_path)
+    with serving(tmp_path / "site") as address, chromium("--use-fake-device-for-media-stream=device-count=0") as page:
+        demo = Demo(page, address, pictures)
+        assert (demo.ending(), demo.choose("check")) == ("Is it really you?", "No camera was found")
+        demo.look("no-camera")

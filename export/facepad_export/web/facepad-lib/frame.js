@@ -1,37 +1,26 @@
 // A frame: three strided byte planes, and the model file's `layout`.
 
-/** Something that the page or its user can put right. `kind` is input, model, template, or a kind of camera fault. */
-export class FacepadError extends Error {
-  constructor(kind, message, cause) {
-    super(message, { cause });
-    this.name = "FacepadError";
-    this.kind = kind;
-  }
-}
-
-export function require(condition, message, kind = "input") {
-  if (!condition) throw new FacepadError(kind, message);
-}
+import { require } from "./errors.js";
 
 const MAX_SIDE = 32768;
 
 export class Frame {
   /** `planes` are three Uint8Arrays, and `layout` is the model file's twelve numbers. */
   constructor(planes, layout) {
-    require(planes.length === 3 &&
-      planes.every((plane) => plane instanceof Uint8Array), "A frame has three Uint8Arrays.");
+    const areBytes = planes.every((plane) => plane instanceof Uint8Array);
+    require(planes.length === 3 && areBytes, "A frame has three Uint8Arrays.");
     require(layout.length === 12 && layout.every(Number.isInteger), "A layout has 12 whole numbers.");
     const [width, height, rotation, , color] = layout;
     require([0, 90, 180, 270].includes(rotation), `The rotation must be 0, 90, 180 or 270 degrees, not ${rotation}.`);
-    require(Math.min(width, height) >= 1 &&
-      Math.max(width, height) <= MAX_SIDE, `A frame's sides must be 1 to ${MAX_SIDE} pixels, not ${width}×${height}.`);
+    const fits = Math.min(width, height) >= 1 && Math.max(width, height) <= MAX_SIDE;
+    require(fits, `A frame's sides must be 1 to ${MAX_SIDE} pixels, not ${width}×${height}.`);
     planes.forEach((plane, index) => {
       const name = (color ? "YUV" : "RGB")[index];
       const [row, pixel] = layout.slice(index ? 7 : 5);
       const shift = color && index ? 1 : 0;
       const needed = layout[9 + index] + ((height - 1) >> shift) * row + ((width - 1) >> shift) * pixel + 1;
-      require(plane.length >=
-        needed, `The ${name} plane has ${plane.length} bytes, but its size and strides need ${needed}.`);
+      const isWhole = plane.length >= needed;
+      require(isWhole, `The ${name} plane has ${plane.length} bytes, but its size and strides need ${needed}.`);
     });
     this.planes = planes;
     this.layout = layout;

@@ -1,31 +1,38 @@
 // Proves that this browser gives the desktop's scores, and times it. docs/export.md has the format.
 
-import { Frame, Session, read } from "./facepad.mjs";
-import { require } from "./frame.mjs";
+import { download, inFolder } from "./download.js";
+import { require } from "./errors.js";
+import { Frame } from "./frame.js";
+import { fixedInputs } from "./inputs.js";
+import { toResult } from "./results.js";
+import { Session } from "./session.js";
 
 const TOLERANCES = { score: 1e-3, similarities: 1e-3, box: 0.5 };
-const HERE = new URL(".", import.meta.url);
+const FOLDER = new URL("..", import.meta.url);
+const CALLS = 20;
 
 /** Gives `passed`, and a `report` in words. */
-export async function selfTest(pipeline, folder = HERE) {
-  const rows = await readRows(folder);
+export async function selfTest(pipeline, { signal, onProgress } = {}) {
+  const { manifest } = pipeline;
+  const rows = await readRows(signal);
   const failures = [];
   let name, session, own;
   let worst = 0;
-  for (const row of rows) {
-    const settings = Object.fromEntries(pipeline.manifest.codes.settings.map((key, slot) => [key, row.settings[slot]]));
+  for (const [index, row] of rows.entries()) {
+    signal?.throwIfAborted();
+    onProgress?.(index / rows.length);
     const template =
-      row.template === "own" ? own : row.template && { matcher: pipeline.manifest.matcher.id, data: row.template };
+      row.template === "own" ? own : row.template && { matcher: manifest.matcher.id, data: row.template };
     if (row.template && !template) {
       failures.push(`${row.case}: no template was enrolled`);
       continue;
     }
-    const request = pipeline.request(settings, template ? [template] : undefined);
-    if (row.case !== name) session = new Session(pipeline, request);
+    const inputs = fixedInputs(manifest, row.settings, template ? [template] : undefined);
+    if (row.case !== name) session = new Session(pipeline, inputs);
     name = row.case;
-    const result = settings.session
+    const result = row.settings[manifest.codes.settings.indexOf("session")]
       ? await session.update(row.frame, Number(row.timestamp_ms))
-      : (await pipeline.run(row.frame, request)).result;
+      : toResult(await pipeline.run(row.frame, inputs), manifest);
     own = result.template ?? own;
 
     const fail = (column, found) => failures.push(`${name}: ${column} is ${found}, not ${row[column]}`);
@@ -48,8 +55,8 @@ export async function selfTest(pipeline, folder = HERE) {
 }
 
 /** A line for each kind of call, with its 10th, 50th and 90th percentiles in milliseconds. */
-export async function benchmark(pipeline, calls = 20, folder = HERE) {
-  const [{ frame }] = await readRows(folder);
+export async function benchmark(pipeline, { signal, onProgress } = {}) {
+  const [{ frame }] = await readRows(signal);
   const { strictness, timeout_ms: timeoutMs } = pipeline.manifest.limits;
   let session;
   let nowMs = 0;
@@ -68,25 +75,27 @@ export async function benchmark(pipeline, calls = 20, folder = HERE) {
   const lines = ["ms          p10     p50     p90"];
   for (const [kind, call] of Object.entries(kinds)) {
     const ms = [];
-    for (let index = -Math.ceil(calls / 4); index < calls; index++) {
-      await new Promise((resolve) => setTimeout(resolve)); // or a large model would freeze the page for half a minute
+    for (let index = -Math.ceil(CALLS / 4); index < CALLS; index++) {
+      signal?.throwIfAborted();
+      onProgress?.((lines.length - 1 + Math.max(0, index) / CALLS) / Object.keys(kinds).length);
       const start = performance.now();
       await call();
       if (index >= 0) ms.push(performance.now() - start);
     }
     ms.sort((one, other) => one - other);
     lines.push(
-      kind.padEnd(7) + [0.1, 0.5, 0.9].map((part) => ms[Math.floor(calls * part)].toFixed(2).padStart(8)).join(""),
+      kind.padEnd(7) + [0.1, 0.5, 0.9].map((part) => ms[Math.floor(CALLS * part)].toFixed(2).padStart(8)).join(""),
     );
   }
   return lines.join("\n");
 }
 
-async function readRows(folder) {
-  const [text, data] = await Promise.all(["self-test.tsv", "self-test.bin"].map((name) => read(folder, name)));
+async function readRows(signal) {
+  const files = ["self-test.tsv", "self-test.bin"].map((name) => ({ address: inFolder(FOLDER, name) }));
+  const [text, data] = await download(files, { signal });
   const [title, header, ...lines] = new TextDecoder().decode(text).trimEnd().split(/\r?\n/);
-  require(title === "facepad-self-test\t1" &&
-    lines.length, "self-test.tsv is damaged or has a newer format; export it again.");
+  const isKnown = title === "facepad-self-test\t1" && lines.length;
+  require(isKnown, "self-test.tsv is damaged or has a newer format; export it again.");
   const span = (cell) => {
     const [offset, length] = numbers(cell);
     return data.subarray(offset, offset + length);

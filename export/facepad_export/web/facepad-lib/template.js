@@ -1,8 +1,9 @@
 // An enrolled face, and the bytes in which every host stores it. docs/model-file.md has the format.
 
-import { require } from "./frame.mjs";
+import { join, utf8 } from "./bytes.js";
+import { require } from "./errors.js";
 
-const HEAD = new TextEncoder().encode("FPTP\x01");
+const HEAD = utf8("FPTP\x01");
 const DAMAGED = "A template is damaged, or is from a newer facepad; enrol the person again.";
 
 export class Template {
@@ -24,8 +25,8 @@ export class Template {
   }
 
   toBytes() {
-    const matcher = new TextEncoder().encode(this.matcher);
-    return Uint8Array.from([...HEAD, matcher.length, ...matcher, ...this.data]);
+    const matcher = utf8(this.matcher);
+    return join([HEAD, [matcher.length], matcher, this.data]);
   }
 }
 
@@ -33,7 +34,8 @@ export class Template {
 export function templateRows(templates, { id, template_bytes: width }) {
   const rows = new Uint8Array(templates.length * width);
   templates.map(Template.from).forEach(({ matcher, data }, index) => {
-    require(matcher === id, `A template is from the matcher ${matcher}, not ${id}; enrol the person again.`, "template");
+    const foreign = `A template is from the matcher ${matcher}, not ${id}; enrol the person again.`;
+    require(matcher === id, foreign, "template");
     require(data.length === width, DAMAGED, "template");
     rows.set(data, index * width);
   });

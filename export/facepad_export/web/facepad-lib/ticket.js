@@ -1,6 +1,7 @@
 // A server's ticket, and the evidence that answers it. docs/model-file.md describes both.
 
-import { require } from "./frame.mjs";
+import { join, utf8 } from "./bytes.js";
+import { require } from "./errors.js";
 
 const NUMBER = "[0-9]{1,16}(?:\\.[0-9]{1,6})?";
 const TICKET = new RegExp(`^fp1:[A-Za-z0-9_-]{16,64}:((?:${NUMBER},){0,15}${NUMBER})$`);
@@ -16,13 +17,5 @@ export function ticketSettings(ticket, { codes }) {
 
 /** `parts` are the frames' `evidence` outputs. */
 export function joinEvidence(ticket, parts) {
-  const text = (words) => new TextEncoder().encode(words);
-  const all = [text("FPEV\x01"), Uint8Array.of(ticket.length), text(ticket), ...parts];
-  const bytes = new Uint8Array(all.reduce((length, part) => length + part.length, 0));
-  let offset = 0;
-  for (const part of all) {
-    bytes.set(part, offset);
-    offset += part.length;
-  }
-  return bytes;
+  return join([utf8("FPEV\x01"), [ticket.length], utf8(ticket), ...parts]);
 }
