@@ -22,7 +22,8 @@ def turning(rgb, count=None, step_ms=66, degrees=9):
     left, top, width, _ = face.box
     from_middle = np.hypot(x - left - width / 2, (y - top - width * 0.4) / 1.25) / (width * 0.6)
     nose = np.exp(-(((x - face.points[2][0]) / 0.09) ** 2 + ((y - face.points[2][1]) / 0.14) ** 2) / width**2)
-    depth = width * (0.45 * np.sqrt((1 - from_middle**2).clip(0)) + 0.15 * nose)
+    from_neck = 0.25 * (from_middle < 1) + 0.3 * np.sqrt((1 - from_middle**2).clip(0)) + 0.15 * nose
+    depth = width * from_neck
     depth = cv2.GaussianBlur(depth.astype(np.float32), (0, 0), width * 0.02)
 
     @functools.cache

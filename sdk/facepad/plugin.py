@@ -1,5 +1,6 @@
 """Everything that a plugin needs. docs/plugin-api.md is the reference."""
 
+from facepad._graph.ops.algebra import least_squares
 from facepad._graph.ops.compose import argument, branch, map_rows, network, scan_while, to_model
 from facepad._graph.ops.layers import prelu
 from facepad._graph.ops.sampler import Region, Sampler
@@ -76,6 +77,7 @@ __all__ = [
     "from_url",
     "from_wheel",
     "hookimpl",
+    "least_squares",
     "length",
     "map_rows",
     "maximum",

@@ -1,11 +1,14 @@
 """Stages whose output a test controls, so that the logic around them is tested apart from any network's accuracy."""
 
+import contextlib
 import functools
+from unittest.mock import patch
 
 import numpy as np
 
 import facepad
-from facepad.plugin import Feature, Registry, Thresholds, const
+from facepad._graph.session.tracking import PreviousFrame
+from facepad.plugin import Feature, Finding, Registry, SessionStep, Thresholds, const
 
 
 class CornerScore(Feature):
@@ -45,10 +48,25 @@ def registry_with(**plugins):
     return registry
 
 
-def build(features=("corner",), **plugins):
-    """The built-in detector, quality gates and sessions around these features, with a `gate` or a `step` class."""
+class NoSignsNeeded(SessionStep):
+    def initial_state(self):
+        return {}
+
+    def step(self, state, observation):
+        return state, Finding()
+
+
+def build(features=("corner",), *, matcher="none", needs_signs=False, **plugins):
+    """The built-in detector, quality gates and sessions around these features, with a `gate` or a `step` class.
+
+    Unless it `needs_signs`, a repeated still passes for video, so that the other rules are tested apart from that one.
+    """
     added = {f"{kind}s": [kind] for kind in plugins}
-    return facepad.build(features=features, matcher="none", registry=registry_with(**plugins), **added)
+    with contextlib.ExitStack() as patches:
+        if not needs_signs:
+            patches.enter_context(patch("facepad._graph.session.session.SignsOfLife", NoSignsNeeded))
+            patches.enter_context(patch.object(PreviousFrame, "is_frozen", return_value=const(False)))
+        return facepad.build(features=features, matcher=matcher, registry=registry_with(**plugins), **added)
 
 
 scripted = functools.cache(build)

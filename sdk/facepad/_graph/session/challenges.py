@@ -18,6 +18,10 @@ SETTLE_MS = 400
 REST_MS = 200
 AT_REST = 0.6
 """Every action's strength must fall under this between two actions."""
+REACTION_MS = 250
+"""Nobody answers a prompt sooner, so an action that is under way by then does not count."""
+START_SHARE = 0.5
+"""An action must be under way within this share of its limit."""
 
 _ACTIONS = np.arange(len(Action))
 _IS_DELIBERATE = np.array([action is not Action.BLINK for action in Action])
@@ -40,12 +44,17 @@ class ChallengeState(NamedTuple):
     """What is left of it."""
     action: Tensor
     asked_at_ms: Tensor
+    is_early: Tensor
+    has_started: Tensor
     is_seen: Tensor
     rested_ms: Tensor
 
     def step(self, plan: Plan) -> Tensor:
         """The number of the action that is asked for, or 0."""
         return where((self.settled_ms >= SETTLE_MS) & (self.done < plan.count), self.done + 1, 0)
+
+    def deadline_ms(self, plan: Plan) -> Tensor:
+        return self.asked_at_ms + plan.limit_ms * where(self.has_started, 1.0, START_SHARE)
 
 
 @dataclass
@@ -56,9 +65,9 @@ class ChallengeStep(SessionStep):
     plan: Plan
 
     def initial_state(self) -> ChallengeState:
-        zero, no_action = const(0.0), const(-1, np.int64)
+        zero, no, no_action = const(0.0), const(False), const(-1, np.int64)
         at_rest, seed = const(np.zeros(gestures.POSE_SIZE)), const(0, np.float64)
-        return ChallengeState(zero, at_rest, zero, seed, no_action, zero, const(False), zero)
+        return ChallengeState(zero, at_rest, zero, seed, no_action, zero, no, no, no, zero)
 
     def step(self, state: ChallengeState, seen: Observation) -> tuple[ChallengeState, Finding]:
         watched = as_tensors(self._watch(state, seen))
@@ -80,8 +89,12 @@ class ChallengeStep(SessionStep):
         is_moving, is_blinking = deliberate.max() >= 1, strengths[Action.BLINK.code] >= 1
         is_right = where(is_moving, deliberate.argmax(), Action.BLINK.code).equals(old.action)
         is_watching = is_asking & is_usable
-        is_seen = old.is_seen | (is_watching & is_right & (is_moving | is_blinking))
-        is_late = is_asking & (seen.now_ms - old.asked_at_ms > plan.limit_ms)
+        is_under_way = is_usable & (strengths[old.action] >= AT_REST)
+        is_too_soon = seen.now_ms - old.asked_at_ms < REACTION_MS
+        is_early = where(is_usable, is_under_way & (is_too_soon | old.is_early), old.is_early)
+        is_seen = old.is_seen | (is_watching & is_right & (is_moving | is_blinking) & ~is_early)
+        has_started = is_seen | where(is_usable, is_under_way & ~is_early, old.has_started)
+        is_late = is_asking & (seen.now_ms > old.deadline_ms(plan))
 
         is_resting = is_seen & (deliberate.max() < AT_REST) & ~(is_blinking & is_right)
         rested_ms = where(is_resting, old.rested_ms + seen.usable_ms, 0)
@@ -90,10 +103,11 @@ class ChallengeStep(SessionStep):
 
         done = old.done + is_complete.astype(np.float32)
         seed, action = _draw(plan, where(is_first, plan.seed, old.seed), old.action)
+        kept = settled_ms, pose_at_rest, done
         new = select(
             is_first | is_complete,
-            ChallengeState(settled_ms, pose_at_rest, done, seed, action, seen.now_ms, const(False), const(0.0)),
-            ChallengeState(settled_ms, pose_at_rest, done, old.seed, old.action, old.asked_at_ms, is_seen, rested_ms),
+            ChallengeState(*kept, seed, action, seen.now_ms, const(False), const(False), const(False), const(0.0)),
+            ChallengeState(*kept, old.seed, old.action, old.asked_at_ms, is_early, has_started, is_seen, rested_ms),
         )
         is_prompting = new.step(plan) > 0
         advice: dict[str, Tensor] = {Reason.LOOK_STRAIGHT: is_prompting & new.is_seen}
@@ -106,8 +120,11 @@ class ChallengeStep(SessionStep):
 
 
 def _draw(plan: Plan, seed: Tensor, previous: Tensor) -> tuple[Tensor, Tensor]:
-    """The seed's lowest digit picks among the allowed actions, but not the previous one unless it is the only one."""
-    others = plan.allowed * (~previous.equals(_ACTIONS)).astype(np.float64)
+    """The seed's lowest digit picks among the allowed actions, but if it can, not the previous one.
+
+    Nor is a blink a whole challenge: any recording of a person has one.
+    """
+    others = plan.allowed * (~previous.equals(_ACTIONS) & ((plan.count > 1) | _IS_DELIBERATE)).astype(np.float64)
     choices = where(others.sum() > 0, others, plan.allowed)
     base = choices.sum().clip(1)
     digit = op.mod(seed, base, fmod=1)

@@ -7,13 +7,15 @@ import numpy as np
 from facepad._graph.ops.compose import branch
 from facepad._graph.ops.inputs import Inputs
 from facepad._graph.ops.sampler import Sampler
-from facepad._graph.ops.tensor import Tensor, const, is_finite, minimum, where
+from facepad._graph.ops.tensor import Tensor, concat, const, is_finite, length, minimum, where
 from facepad._graph.session import best_frame, cause, clock, merging, recording, second_look, settings, tracking
 from facepad._graph.session.challenges import ChallengeStep
 from facepad._graph.session.decision import decide
 from facepad._graph.session.evidence import ScoreEvidence
 from facepad._graph.session.gestures import sees_gestures
+from facepad._graph.session.identity import Identity
 from facepad._graph.session.outcome import Handed, Outcome, Status
+from facepad._graph.session.signs_of_life import SignsOfLife
 from facepad._graph.session.state import pack, unpack
 from facepad._graph.session.steps import PluginStep, initial_states, run_steps
 from facepad._graph.stages.findings import Observation
@@ -81,7 +83,7 @@ class SessionGraph:
         previous, is_same_face = tracking.step(
             old.previous, shortcuts, frame, located, judged, resumed.tick, old.asks_to_move
         )
-        seen = _observe(resumed, frame, located, judged, is_same_face)
+        seen = _observe(resumed, frame, located, judged, previous, is_same_face)
         step_states, findings = run_steps(self._steps(), old.steps, seen, previous.has_face)
 
         looks_twice = has_second_look(self._stages)
@@ -118,7 +120,14 @@ class SessionGraph:
         """The challenge, where the detector allows one, comes first."""
         detector, plan = self._stages.detector.stage, settings.challenge_plan(self._inputs)
         challenge = [ChallengeStep(detector, plan)] if sees_gestures(detector) else []
-        return [*challenge, ScoreEvidence(self._thresholds, self._strictness()), *map(PluginStep, self._stages.steps)]
+        stranger = self._stages.matcher.stage.stranger_similarity if self._stages.matcher else 0
+        return [
+            *challenge,
+            ScoreEvidence(self._thresholds, self._strictness()),
+            Identity(length(self._inputs.templates) > 0, self._thresholds[2], stranger),
+            *map(PluginStep, self._stages.steps),
+            SignsOfLife(),
+        ]
 
     def _strictness(self) -> Tensor:
         return self._inputs.setting(Setting.STRICTNESS).astype(np.float32)
@@ -166,25 +175,33 @@ class SessionGraph:
         step, deadline_ms = const(0.0), settings.timeout_ms(self._inputs).astype(np.float32)
         if sees_gestures(self._stages.detector.stage):
             step = state.steps[0].step(plan)
-            deadline_ms = where(step > 0, minimum(deadline_ms, state.steps[0].asked_at_ms + plan.limit_ms), deadline_ms)
+            deadline_ms = where(step > 0, minimum(deadline_ms, state.steps[0].deadline_ms(plan)), deadline_ms)
         return Status(step, plan.count, where(is_final, 0, (deadline_ms - now_ms).clip(0)))
 
 
 def _observe(
-    resumed: Resumed, frame: Sampler, located: Located, judged: Judgement, is_same_face: Tensor
+    resumed: Resumed,
+    frame: Sampler,
+    located: Located,
+    judged: Judgement,
+    latest: tracking.PreviousFrame,
+    is_same_face: Tensor,
 ) -> Observation:
     elapsed_ms = resumed.tick.gap_ms.clip(0, clock.LONGEST_SPAN_MS)
+    was_usable = is_same_face & resumed.state.previous.is_usable
     return Observation(
         frame=frame,
         face=located.face,
         now_ms=resumed.tick.now_ms,
         elapsed_ms=elapsed_ms,
-        usable_ms=where(is_same_face & judged.is_usable & resumed.state.previous.is_usable, elapsed_ms, 0),
+        usable_ms=where(was_usable & judged.is_usable & ~latest.is_frozen(resumed.tick), elapsed_ms, 0),
         is_same_face=is_same_face,
         is_usable=judged.is_usable,
         score=judged.score.value,
         looks_live=judged.reason.equals(Reason.LOOKS_LIVE.code),
         looks_like_attack=judged.reason.equals(Reason.LOOKS_LIKE_ATTACK.code),
         is_mismatch=judged.reason.equals(Reason.NO_MATCH.code),
+        similarity=concat([judged.matching.similarities, [-1e6]]).max(),
+        eyes_are_shut=judged.eyes_are_shut,
         has_second_look=judged.score.has_second_look,
     )

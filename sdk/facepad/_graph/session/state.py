@@ -43,10 +43,9 @@ def flatten(state: Any) -> Tensor:
 
 def _checksum(values: Tensor, tail: Tensor, settings: Tensor) -> Tensor:
     """(1,). It finds accidents, and settings that changed midway; it is no defence against the host itself."""
-    mixed = concat([values, settings, _total(tail + 1)])
-    # Squashed, so that a seed or a timestamp does not swamp the rest.
-    squashed = op.mod(mixed, const(1009, np.float64), fmod=1)
-    return _total(squashed * np.sqrt(np.arange(mixed.shape[0]) + 2))
+    # Squashed, so that a seed does not swamp the rest.
+    mixed = concat([values, op.mod(settings, const(1009, np.float64), fmod=1), _total(tail + 1)])
+    return _total(mixed * np.sqrt(np.arange(mixed.shape[0]) + 2))
 
 
 def _total(values: Tensor) -> Tensor:

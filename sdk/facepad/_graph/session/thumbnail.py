@@ -19,6 +19,12 @@ def of_face(frame: Sampler, box: Tensor) -> Tensor:
     return op.log(frame.crop(Region.around(box, 0.8), _SIDE, supersample=3) + 20).reshape(SIZE)
 
 
+def fingerprint(frame: Sampler) -> Tensor:
+    """A number that stays the same only when the frame is repeated. Its sum is of whole numbers, and so exact."""
+    samples = op.round(frame.crop(Region(frame.size * 0.5, frame.size), 20)).reshape(-1)
+    return (samples * (np.arange(samples.shape[0]) % 53 + 1)).sum()
+
+
 def difference(one: Tensor, other: Tensor) -> Tensor:
     return (one - other).norm() * (1 / np.sqrt(SIZE))
 

@@ -8,7 +8,7 @@ from facepad._graph.ops.compose import branch
 from facepad._graph.ops.sampler import Sampler
 from facepad._graph.ops.tensor import Tensor, where
 from facepad._graph.session import thumbnail
-from facepad._graph.session.clock import Tick
+from facepad._graph.session.clock import LONGEST_SPAN_MS, Tick
 from facepad._graph.session.state import as_tensors
 from facepad._graph.stages.faces import Face
 from facepad._graph.vision.judge import Judgement
@@ -28,6 +28,9 @@ class PreviousFrame(NamedTuple):
     score: Tensor
     thumbnail: Tensor
     """Of the last usable frame in which the face was looked at closely."""
+    fingerprint: Tensor
+    changed_at_ms: Tensor
+    """When a frame last differed from the one before it."""
     usable_at_ms: Tensor
     detected_at_ms: Tensor
     scored_at_ms: Tensor
@@ -37,6 +40,10 @@ class PreviousFrame(NamedTuple):
         vectors = {"size": 2, "box": 4, "points": (5, 2), "thumbnail": thumbnail.SIZE}
         zeros = {name: np.zeros(vectors.get(name, ())) for name in cls._fields}
         return cls(**as_tensors(zeros | {"has_face": False, "is_usable": False}))
+
+    def is_frozen(self, tick: Tick) -> Tensor:
+        """The same frame has come for longer than one frame may stand for."""
+        return tick.now_ms - self.changed_at_ms > LONGEST_SPAN_MS
 
 
 class Shortcuts(NamedTuple):
@@ -78,6 +85,7 @@ def step(
     limit = thumbnail.could_change_by(tick.now_ms - old.usable_at_ms) * where(asked_to_move, 2.0, 1.0)
     is_near = abs(face.box - old.box).max() < old.box[2] * 0.5
     is_same_face = taken.follows_face & has_face & is_near & (thumbnail.difference(latest, old.thumbnail) <= limit)
+    fingerprint = thumbnail.fingerprint(frame)
     new = PreviousFrame(
         size=frame.size,
         has_face=has_face,
@@ -87,6 +95,8 @@ def step(
         points=where(has_face, face.points, 0),
         score=where(judged.is_usable, judged.score.value, 0),
         thumbnail=latest,
+        fingerprint=fingerprint,
+        changed_at_ms=where(fingerprint.equals(old.fingerprint), old.changed_at_ms, tick.now_ms),
         usable_at_ms=where(judged.is_usable, tick.now_ms, old.usable_at_ms),
         detected_at_ms=where(taken.track.skips_detector, old.detected_at_ms, tick.now_ms),
         scored_at_ms=where(judged.score.is_fresh, tick.now_ms, old.scored_at_ms),

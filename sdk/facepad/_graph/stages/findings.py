@@ -19,7 +19,10 @@ class Observation(NamedTuple):
     elapsed_ms: Tensor
     """The time since the last frame, but at most 350."""
     usable_ms: Tensor
-    """The good video that this frame stands for: `elapsed_ms` if it and the last are usable and of one face, or 0."""
+    """The good video that this frame stands for: `elapsed_ms` if it and the last are usable and of one face, or 0.
+
+    A frame that is repeated stands for at most 350 in all.
+    """
     is_same_face: Tensor
     """The last frame showed this face too."""
     is_usable: Tensor
@@ -31,6 +34,10 @@ class Observation(NamedTuple):
     """It is usable, and scores under the attack threshold."""
     is_mismatch: Tensor
     """It matches none of the session's templates."""
+    similarity: Tensor
+    """To the nearest of those templates. With none, it is far under any threshold."""
+    eyes_are_shut: Tensor
+    """Such a frame is still usable, as people blink."""
     has_second_look: Tensor
     """The costly features were run for its score."""
 
