@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facepad._frames.frame import MAX_PLANE_BYTES, MAX_SIDE
+from facepad._graph.ops.compose import branch
 from facepad._graph.ops.tensor import Operand, Tensor, concat, const, maximum, minimum, op, stack, where
 from facepad.codes import Color
 
@@ -69,6 +70,8 @@ class Sampler(NamedTuple):
     axes: tuple[_Axis, ...]
     color_matrix: Tensor
     color_shift: Tensor
+    stand_in: tuple[Tensor, ...] = ()
+    """A condition, and one buffer that is read in place of all three planes when it holds."""
 
     def crop(
         self,
@@ -126,14 +129,26 @@ class Sampler(NamedTuple):
         )
         return self._replace(size=size, axes=tuple(axes))
 
+    def resample(self, region: Region, pixels: Tensor) -> Tensor:
+        """Return an upright `region` as RGB (3, height, width), at a size in `pixels` (2,) that need not be fixed."""
+        quarters = [op.range(const(0.25), count, const(0.5)) / count - 0.5 for count in pixels]
+        x, y = (center + side * at for center, side, at in zip(region.center, region.size, quarters, strict=True))
+        shape = concat([[1, 3], pixels[[1, 0]].astype(np.int64)])
+        samples = op.reshape(self._gather(x[None, :], y[:, None]), shape * [1, 1, 2, 2])
+        rgb = self._to_rgb(op.average_pool(samples, kernel_shape=[2, 2], strides=[2, 2]), -1)
+        return op.reshape(rgb, shape[1:])
+
     def _read(self, x: Tensor, y: Tensor) -> Tensor:
-        shape = np.broadcast_shapes(x.shape, y.shape)
+        return self._gather(x, y).reshape(3, *np.broadcast_shapes(x.shape, y.shape))
+
+    def _gather(self, x: Tensor, y: Tensor) -> Tensor:
         across, down = self.axes[0].offsets(x), self.axes[1].offsets(y)
-        channels = []
-        for index, (plane, origin) in enumerate(zip(self.planes, self.origins, strict=True)):
-            addresses = (across[index > 0] + origin) + down[index > 0]
-            channels.append(op.gather_elements(plane, addresses.reshape(-1)))
-        return concat(channels).astype(np.float32).reshape(3, *shape)
+        addresses = [((across[i > 0] + origin) + down[i > 0]).reshape(-1) for i, origin in enumerate(self.origins)]
+        samples = concat([op.gather_elements(*pair) for pair in zip(self.planes, addresses, strict=True)])
+        if self.stand_in:  # chosen here, as a branch around the planes would copy them
+            is_used, buffer = self.stand_in
+            samples = branch(is_used, op.gather_elements(buffer, concat(addresses)), samples)
+        return samples.astype(np.float32)
 
     def _blend(self, x: Tensor, y: Tensor) -> Tensor:
         x, y = x - 0.5, y - 0.5

@@ -1,0 +1,1 @@
+"""Judges a session again on a server, from the evidence that a device sends."""
