@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from facepad._gallery.gallery import Gallery
     from facepad._graph.assemble import build
     from facepad._training.train import train
+    from facepad._verifier.refusal import EvidenceError
+    from facepad._verifier.verifier import ServerResult, Verifier
 
 __version__ = "0.1.0"
 
@@ -22,14 +24,17 @@ __all__ = [
     "Action",
     "Challenge",
     "DetectedFace",
+    "EvidenceError",
     "FacepadError",
     "Frame",
     "Gallery",
     "Pipeline",
     "Reason",
     "Result",
+    "ServerResult",
     "Session",
     "Verdict",
+    "Verifier",
     "build",
     "evaluation",
     "train",
@@ -37,7 +42,10 @@ __all__ = [
 
 # These need heavy libraries, which an app that only checks frames should not load.
 _LAZY = {
+    "EvidenceError": "facepad._verifier.refusal",
     "Gallery": "facepad._gallery.gallery",
+    "ServerResult": "facepad._verifier.verifier",
+    "Verifier": "facepad._verifier.verifier",
     "build": "facepad._graph.assemble",
     "evaluation": "facepad.evaluation",
     "train": "facepad._training.train",

@@ -27,6 +27,7 @@ COMMANDS = (
     "verify",
     "identify",
     "gallery",
+    "serve",
     "inspect",
     "weights",
     "plugins",

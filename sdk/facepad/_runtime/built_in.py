@@ -25,6 +25,7 @@ _NOT_IN_THE_MODEL = {
     "_gallery",
     "_scans",
     "_training",
+    "_verifier",
     "command",
     "evaluation",
     "simulation",

@@ -66,17 +66,17 @@ class Ledger:
             database.execute("UPDATE tickets SET is_used = 1 WHERE sha256 = ?", [_hash(ticket)])
         return Issued(json.loads(settings), issued_at)
 
-    def require_usable(self) -> None:
-        with self._transaction() as database:
+    def require_readable(self) -> None:
+        with self._transaction("DEFERRED") as database:
             database.execute("SELECT 1 FROM tickets LIMIT 1")
 
     @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
+    def _transaction(self, kind: str = "IMMEDIATE") -> Iterator[sqlite3.Connection]:
         try:
             address = f"{self._path.as_uri()}?mode=rw"
             with closing(sqlite3.connect(address, WAIT_S, isolation_level=None, uri=True)) as database:
                 database.execute("PRAGMA synchronous = EXTRA")  # or a power cut could bring a used ticket back
-                database.execute("BEGIN IMMEDIATE")
+                database.execute(f"BEGIN {kind}")
                 yield database
                 database.execute("COMMIT")
         except sqlite3.Error as error:

@@ -20,7 +20,7 @@ LIFETIME_S, LONGEST_LIFETIME_S = 180, 86_400
 
 
 @dataclass(frozen=True)
-class Verification:
+class ServerResult:
     """The server's own judgement of a session. Accept only when `verdict == "live"`."""
 
     verdict: Verdict
@@ -87,7 +87,7 @@ class Verifier:
 
     def verify(
         self, evidence: bytes, *, ticket: str | None = None, template: bytes | Sequence[bytes] | None = None
-    ) -> Verification:
+    ) -> ServerResult:
         """Replay evidence through the model. That uses up its ticket, whatever the verdict.
 
         Args:
@@ -118,4 +118,4 @@ class Verifier:
         shown_ms = result.best_timestamp_ms if result.verdict is Verdict.LIVE else max(played, default=None)
         best_frame = next((frame.jpeg for frame in sent.frames if frame.timestamp_ms == shown_ms), None)
         similarity = max(result.similarities, default=None)
-        return Verification(result.verdict, result.reason, result.cause, similarity, sent.ticket, best_frame)
+        return ServerResult(result.verdict, result.reason, result.cause, similarity, sent.ticket, best_frame)
