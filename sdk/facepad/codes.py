@@ -157,6 +157,6 @@ SETTING_LIMITS = {
     Setting.CHALLENGE_SEED: 2**53,
     Setting.ACTION_LIMIT_MS: 600_000,
     Setting.ENROLL: 1,
-    Setting.EVIDENCE: 1,
+    Setting.EVIDENCE: 2,
 }
 """The highest value of each. The lowest is 0."""

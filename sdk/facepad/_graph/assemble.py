@@ -9,7 +9,7 @@ from facepad._graph.model_file import THRESHOLDS, serialize
 from facepad._graph.ops.compose import argument, branch, to_model
 from facepad._graph.ops.inputs import Inputs
 from facepad._graph.ops.tidy import tidy
-from facepad._graph.session import settings
+from facepad._graph.session import recording, settings
 from facepad._graph.session.outcome import Outcome
 from facepad._graph.session.session import SessionGraph
 from facepad._graph.stages.interfaces import NumpyFeature
@@ -68,23 +68,26 @@ def join(stages: Stages, thresholds: Thresholds | None = None, training: dict[st
     inputs, limits = Inputs.declare(), argument(np.float32, 3)
     in_session, session = settings.ask_for_session(inputs), SessionGraph(stages, inputs, limits)
 
-    frame, frame_is_valid = inputs.open_frame()
-    resumed = branch(in_session, session.resume(frame, frame_is_valid))
+    take = session.take()
+    frame, frame_is_valid = take.open_frame(inputs)
+    resumed = branch(in_session, session.resume(take, frame, frame_is_valid))
     is_readable = frame_is_valid & ~resumed.is_over
     located = locate(stages.detector, frame, is_readable, inputs.given_points, resumed.shortcuts.track)
+    found, face = located.found, recording.in_camera_pixels(located.face, inputs)
+    located = located._replace(found=found & ~take.is_skipped)
     judgement = judge(stages, inputs, frame, frame_is_valid, located, resumed.score_plan, limits)
-    advanced = session.advance(resumed, frame, located, judgement)
+    advanced = session.advance(take, resumed, frame, located, judgement)
     outcome = branch(in_session, advanced, Outcome.of_still(judgement))
 
     outputs = {
         "verdict": verdict_of(outcome.reason),
         "reason": outcome.reason,
         "score": judgement.score.value,
-        "face_found": located.found.astype(np.int32),
-        "box": located.face.box,
-        "points": located.face.points,
-        "confidence": located.face.confidence,
-        "landmarks": located.face.landmarks,
+        "face_found": found.astype(np.int32),
+        "box": face.box,
+        "points": face.points,
+        "confidence": face.confidence,
+        "landmarks": face.landmarks,
         "quality": judgement.quality,
         "final": outcome.is_final.astype(np.int32),
         "finish_reason": outcome.finish_reason,

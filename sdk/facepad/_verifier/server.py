@@ -23,8 +23,10 @@ _HTTP_ERRORS = {404: "not_found", 405: "not_found", 413: "too_large"}
 
 def make_app(verifier: Verifier, api_key: str, workers: int) -> FastAPI:
     """At most `workers` requests run the model at a time, which caps memory and leaves the others free to answer."""
-    # FastAPI's own pages would load scripts from another site.
-    app = FastAPI(title="facepad", version=facepad.__version__, docs_url=None, redoc_url=None)
+    # FastAPI's own pages would load scripts from another site, and its telemetry would follow the environment.
+    app = FastAPI(
+        title="facepad", version=facepad.__version__, docs_url=None, redoc_url=None, telemetry={"auto_configure": False}
+    )
     app.add_middleware(Guard, api_key=api_key, open_paths=("/health", app.openapi_url))
     for kind in (FacepadError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _as_response)

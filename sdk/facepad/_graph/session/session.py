@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from facepad._graph.ops.compose import branch
+from facepad._graph.ops.compose import branch, select
 from facepad._graph.ops.inputs import Inputs
 from facepad._graph.ops.sampler import Sampler
 from facepad._graph.ops.tensor import Tensor, concat, const, is_finite, length, minimum, where
@@ -16,7 +16,7 @@ from facepad._graph.session.gestures import sees_gestures
 from facepad._graph.session.identity import Identity
 from facepad._graph.session.outcome import Handed, Outcome, Status
 from facepad._graph.session.signs_of_life import SignsOfLife
-from facepad._graph.session.state import pack, unpack
+from facepad._graph.session.state import pack, peek, unpack
 from facepad._graph.session.steps import PluginStep, initial_states, run_steps
 from facepad._graph.stages.findings import Observation
 from facepad._graph.stages.interfaces import SessionStep
@@ -29,17 +29,18 @@ from facepad.codes import Reason, Setting
 
 
 class State(NamedTuple):
+    clock: clock.Clock
+    prompt: Tensor
+    recording: Tensor
+    """These three come first, for `take`."""
     ending: Tensor
     """The final reason's code, or `NO_REASON`."""
-    prompt: Tensor
-    clock: clock.Clock
     previous: tracking.PreviousFrame
     asks_to_move: Tensor
     steps: tuple[Any, ...]
     second_look: second_look.SecondLook
     best_frame: best_frame.BestFrame
     merged: merging.Merged
-    recording: recording.Recording
     held_ms: Tensor
 
 
@@ -60,25 +61,34 @@ class SessionGraph:
     def __init__(self, stages: Stages, inputs: Inputs, thresholds: Tensor) -> None:
         self._stages, self._inputs, self._thresholds = stages, inputs, thresholds
 
-    def resume(self, frame: Sampler, frame_is_valid: Tensor) -> Resumed:
+    def take(self) -> recording.Take:
+        """With a ticket, a frame is recorded or skipped before anything else looks at it."""
+        return recording.take(self._inputs, *peek(self._inputs.state, self._initial_state()[:3]))
+
+    def resume(self, take: recording.Take, frame: Sampler, frame_is_valid: Tensor) -> Resumed:
         inputs, detector = self._inputs, self._stages.detector.stage
         state, landmarks, checksum_ok = unpack(inputs.state, self._initial_state(), inputs.settings)
-        next_clock, tick = clock.step(state.clock, inputs.timestamp_ms[0])
+        next_clock, tick = clock.step(state.clock, take.timestamp_ms)
         faults = [
             (settings.are_valid(detector, inputs), Reason.BAD_SETTINGS),
             (checksum_ok, Reason.BAD_STATE),
-            (~(tick.is_in_order & (next_clock.last_ms > settings.timeout_ms(inputs))), Reason.TIMED_OUT),
+            (~(tick.is_in_order & (next_clock.last_ms > settings.timeout_ms(inputs)) | take.is_full), Reason.TIMED_OUT),
         ]
-        state = state._replace(ending=either(state.ending, first_failure(faults)))
+        # The server knows no face before the evidence's first frame.
+        previous = state.previous._replace(has_face=state.previous.has_face & ~take.recorded.restarts_evidence)
+        state = state._replace(ending=either(state.ending, first_failure(faults)), previous=previous)
         is_over, look = ~state.ending.equals(NO_REASON), state.second_look
         can_track = frame_is_valid & ~is_over & detector.can_track
         # A plugin's step may need each frame's own landmarks too.
         may_keep = ~settings.needs_own_landmarks(inputs) & ~look.is_due & (not self._stages.steps)
         shortcuts = tracking.shortcuts(state.previous, landmarks, frame, tick, can_track, may_keep)
+        shortcuts = shortcuts._replace(track=take.holding(shortcuts.track, previous.has_face))
         plan = ScorePlan(const(True), shortcuts.keeps_score, state.previous.score, look.is_due, look.correction)
         return Resumed(state, is_over, next_clock, tick, shortcuts, plan)
 
-    def advance(self, resumed: Resumed, frame: Sampler, located: Located, judged: Judgement) -> Outcome:
+    def advance(
+        self, take: recording.Take, resumed: Resumed, frame: Sampler, located: Located, judged: Judgement
+    ) -> Outcome:
         old, shortcuts, score = resumed.state, resumed.shortcuts, judged.score
         previous, is_same_face = tracking.step(
             old.previous, shortcuts, frame, located, judged, resumed.tick, old.asks_to_move
@@ -98,23 +108,24 @@ class SessionGraph:
         merged, template, keeps = merging.step(
             old.merged, self._stages.matcher, seen, judged.matching.template, is_best
         )
-        is_last, is_prompt_new = ~decision.ending.equals(NO_REASON), ~decision.prompt.equals(old.prompt)
-        is_wanted = self._inputs.setting(Setting.EVIDENCE).equals(1)
-        record, recorded = recording.step(old.recording, seen, is_wanted, previous.has_face, is_last, is_prompt_new)
         held_ms = cause.step(old.held_ms, seen, judged.reason, decision.prompt)
 
+        reason = where(judged.is_usable, decision.prompt, judged.reason)
+        finish_reason = where(judged.is_usable & ~seen.is_mismatch, Reason.ENDED_EARLY.code, judged.reason)
+        answer = recording.Answer(reason, finish_reason, decision.progress)
+        record = recording.step(old.recording, self._inputs, take, seen, previous.has_face, answer)
         new = State(
-            *(decision.ending, decision.prompt, resumed.clock, previous, decision.asks_to_move, step_states),
-            *(look, best, merged, record, held_ms),
+            *(resumed.clock, decision.prompt, record, decision.ending, previous, decision.asks_to_move, step_states),
+            *(look, best, merged, held_ms),
         )
         landmarks = where(previous.has_face & is_finite(located.face.landmarks), located.face.landmarks, 0)
-        reason = where(judged.is_usable, decision.prompt, judged.reason)
-        was_going_well = judged.is_usable & ~seen.is_mismatch
-        finish_reason = where(was_going_well, Reason.ENDED_EARLY.code, judged.reason)
-        counted = new, landmarks, reason, finish_reason, decision.progress, Handed(is_best, template, keeps, recorded)
+        counted = new, landmarks, *answer, Handed(is_best, template, keeps, take.recorded)
         late = const(Reason.BAD_TIMESTAMP.code, np.int32)
-        ignored = old, shortcuts.track.face.landmarks, late, late, const(0.0), Handed.nothing(const([], np.uint8))
-        return self._outcome(*branch(resumed.tick.is_in_order & ~resumed.is_over, counted, ignored))
+        answer = select(
+            resumed.tick.is_in_order, recording.last_answer(old.recording), recording.Answer(late, late, const(0.0))
+        )
+        ignored = old, shortcuts.track.face.landmarks, *answer, Handed.nothing(const([], np.uint8))
+        return self._outcome(*branch(resumed.tick.is_in_order & ~(resumed.is_over | take.is_skipped), counted, ignored))
 
     def _steps(self) -> list[SessionStep]:
         """The challenge, where the detector allows one, comes first."""
@@ -134,16 +145,16 @@ class SessionGraph:
 
     def _initial_state(self) -> State:
         return State(
-            const(NO_REASON, np.int32),
-            const(Reason.HOLD_STILL.code, np.int32),
             clock.Clock.initial(),
+            const(Reason.HOLD_STILL.code, np.int32),
+            recording.Recording.initial(),
+            const(NO_REASON, np.int32),
             tracking.PreviousFrame.initial(),
             const(False),
             initial_states(self._steps()),
             second_look.SecondLook.initial(),
             best_frame.BestFrame.initial(),
             merging.Merged.initial(self._stages.matcher),
-            recording.Recording.initial(),
             cause.initial(len(self._stages.guidance())),
         )
 

@@ -29,10 +29,9 @@ def challenge_plan(inputs: Inputs) -> Plan:
 
 
 def needs_own_landmarks(inputs: Inputs) -> Tensor:
-    """Gestures and matching cannot use the last frame's."""
-    return (inputs.setting(Setting.CHALLENGE_COUNT) + inputs.setting(Setting.ENROLL) > 0) | (
-        length(inputs.templates) > 0
-    )
+    """Gestures and matching cannot use the last frame's. Nor can evidence, as the server may add templates."""
+    asked = inputs.settings[[Setting.CHALLENGE_COUNT.code, Setting.ENROLL.code, Setting.EVIDENCE.code]]
+    return (asked.sum() > 0) | (length(inputs.templates) > 0)
 
 
 def timeout_ms(inputs: Inputs) -> Tensor:

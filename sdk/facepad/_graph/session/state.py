@@ -27,18 +27,34 @@ def pack(state: Any, landmarks: Tensor, settings: Tensor) -> Tensor:
 
 def unpack(vector: Tensor, initial: Tree, settings: Tensor) -> tuple[Tree, Tensor, Tensor]:
     """The state, its landmarks (L, 3), and whether its checksum holds. An empty or damaged vector gives `initial`."""
-    sizes = [math.prod(leaf.shape) for leaf in leaves(initial)]
-    size = sum(sizes) + 1
-    head, tail = concat([vector, np.zeros(size)])[:size].reshape(size), vector[size:]
+    size = sum(_sizes(initial)) + 1
+    head, tail = _head(vector, size), vector[size:]
     checksum_ok = (head[-1:] - _checksum(head[:-1], tail, settings)).equals(0).reshape()
-    parts = op.split(where(checksum_ok, head[:-1], flatten(initial)), np.array(sizes), outputs_count=len(sizes))
-    typed = (part.reshape(*leaf.shape).astype(leaf.dtype) for part, leaf in zip(parts, leaves(initial), strict=True))
+    state = _unflatten(where(checksum_ok, head[:-1], flatten(initial)), initial)
     landmarks = op.slice(tail, np.array([0]), (length(tail) / 3 * 3)[None]).astype(np.float32).reshape(-1, 3)
-    return with_leaves(initial, typed), landmarks, checksum_ok | length(vector).equals(0)
+    return state, landmarks, checksum_ok | length(vector).equals(0)
+
+
+def peek(vector: Tensor, first_parts: Tree) -> Tree:
+    """A state's first parts, unchecked. An empty vector gives zeros."""
+    return _unflatten(_head(vector, sum(_sizes(first_parts))), first_parts)
 
 
 def flatten(state: Any) -> Tensor:
     return concat([const([], np.float64), *(leaf.astype(np.float64).reshape(-1) for leaf in leaves(state))])
+
+
+def _unflatten(values: Tensor, like: Tree) -> Tree:
+    pairs = zip(op.split(values, np.array(_sizes(like)), outputs_count=len(leaves(like))), leaves(like), strict=True)
+    return with_leaves(like, (part.reshape(*leaf.shape).astype(leaf.dtype) for part, leaf in pairs))
+
+
+def _sizes(tree: Any) -> list[int]:
+    return [math.prod(leaf.shape) for leaf in leaves(tree)]
+
+
+def _head(vector: Tensor, size: int) -> Tensor:
+    return concat([vector[:size], np.zeros(size)])[:size].reshape(size)
 
 
 def _checksum(values: Tensor, tail: Tensor, settings: Tensor) -> Tensor:
