@@ -103,7 +103,8 @@ class Verifier:
                 another, unknown, used or expired.
         """
         engine, manifest = self.pipeline.engine, self.pipeline.manifest
-        rows = inputs.template_rows([template] if isinstance(template, bytes) else template, manifest.template_bytes)
+        templates = [template] if isinstance(template, bytes | bytearray | memoryview) else template
+        rows = inputs.template_rows(templates, manifest)
         sent = read_evidence(evidence)
         if ticket is not None and sent.ticket != ticket:
             raise EvidenceError(Refusal.WRONG_TICKET, "The evidence answers another ticket than the one expected.")
