@@ -3,7 +3,7 @@
 import base64
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, PlainValidator, WithJsonSchema
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator, StrictInt, WithJsonSchema
 
 from facepad._verifier.verifier import LIFETIME_S
 from facepad.codes import Action, Verdict
@@ -31,7 +31,7 @@ class _Message(BaseModel):
 
 
 class IssueRequest(_Message):
-    challenge: int = 3
+    challenge: StrictInt = 3
     """How many actions to ask for, up to 8. 0 is a passive session, which a recording can answer."""
     actions: list[Action] = list(Action)
     """The ones to draw from."""
@@ -53,9 +53,10 @@ class Ticket(_Message):
 class VerifyRequest(_Message):
     evidence: Base64In
     """The bytes from the app."""
-    ticket: str | None = None
+    # Unlike a field that is left out, a null is refused: it is what a failed look-up gives.
+    ticket: str = Field(default_factory=lambda: None)  # type: ignore[arg-type]
     """The one that was issued for this user and purpose. Without it, any unused ticket will do."""
-    templates: list[Base64In] | None = None
+    templates: list[Base64In] = Field(default_factory=lambda: None)  # type: ignore[arg-type]
     """One person's. The verdict is then live only if the face also matches."""
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from facepad._graph.ops import jpeg
 from facepad._graph.ops.compose import branch
 from facepad._graph.ops.inputs import Inputs
-from facepad._graph.ops.sampler import Region, Sampler, open_frame
+from facepad._graph.ops.sampler import Region, Sampler
 from facepad._graph.ops.tensor import Tensor, concat, const, length, op, stack, where
 from facepad._graph.session import clock
 from facepad._graph.stages.faces import Face
