@@ -35,7 +35,7 @@ def export(
         return
     say(f"Wrote {len(sizes)} files to {output} ({sum(sizes.values()) / 1e6:.1f} MB).")
     if gallery:
-        say("gallery.bin holds face templates that are not encrypted: anyone who has the folder can read them.")
+        say("gallery.bin holds face templates that are not encrypted: anyone who gets a copy can read them.")
     if target is Target.ANDROID:
         say("Copy the files to app/src/main/assets/facepad/, where they take the place of the library's own model.")
     if target is Target.WEB:

@@ -8,7 +8,7 @@ import onnx
 
 from facepad import Pipeline
 from facepad.errors import InputError
-from facepad.files import write_atomically
+from facepad.files import remove_drafts, require_replaceable, write_atomically
 from facepad.porting import check_portability, operator_list
 from facepad_export import gallery_files, self_test
 from facepad_export.notices import notice
@@ -37,12 +37,16 @@ def export_folder(pipeline: Pipeline, target: Target, folder: Path, gallery: Pat
 
 
 def _write(folder: Path, files: dict[str, bytes]) -> None:
+    personal = {gallery_files.TABLE, gallery_files.DATA}
+    for name in personal | files.keys():
+        require_replaceable(folder / name)
     if (folder / self_test.TABLE).exists():
-        for name in {gallery_files.TABLE, gallery_files.DATA} - files.keys():
+        for name in personal - files.keys():
             (folder / name).unlink(missing_ok=True)  # an earlier export's templates must not ship by accident
     else:
         for name, content in files.items():
             if (folder / name).exists() and (folder / name).read_bytes() != content:
                 raise InputError(f"{folder} has a {name} that no export wrote; choose a new or empty folder.")
+    remove_drafts(folder)
     for name, content in files.items():
-        write_atomically(folder / name, content)
+        write_atomically(folder / name, content, private=name in personal)

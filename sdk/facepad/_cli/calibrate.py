@@ -78,5 +78,5 @@ def _calibrate_matcher(
         say_json(written | {"verified": verified, "shortfalls": done.shortfalls})
     else:
         cost = "" if verified is None else f" Of the pairs of one person, {verified:.1%} match."
-        say(f"A match is above {matcher['threshold']:.4g}. {matcher['method']}{cost}\nWrote {output}.")
+        say(f"A match is above {matcher['threshold']:.4g}. {matcher['method']}{cost}", f"Wrote {output}.")
     raise typer.Exit(1 if done.errors else 0)

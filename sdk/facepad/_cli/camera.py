@@ -43,7 +43,7 @@ def run(
     if as_json:
         say_json({"path": source} | result.to_dict() | ({"clip": str(clip)} if clip else {}))
     else:
-        say(f"{result.verdict} ({result.reason})" + (f"\nRecorded {clip}" if clip else ""))
+        say(f"{result.verdict} ({result.reason})", *([f"Recorded {clip}"] if clip else []))
 
 
 def _guide(session: Session, frames: Iterator[tuple[Frame, float]], clip: Path | None, length_ms: float) -> None:

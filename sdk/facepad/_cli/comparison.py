@@ -18,6 +18,7 @@ from facepad._runtime.engine import Arrays, Engine
 from facepad._runtime.inputs import frame_inputs, template_rows
 from facepad._runtime.pipeline import Pipeline
 from facepad.errors import InputError
+from facepad.files import real_path
 
 _TILE, _CAPTION, _COLUMNS = 240, 24, 3
 
@@ -29,7 +30,7 @@ def draw_comparison(
     if (
         is_video(photo)
         or drawing.suffix.lower() not in (".png", ".jpg", ".jpeg")
-        or drawing.resolve() == photo.resolve()
+        or real_path(drawing) == real_path(photo)
     ):
         raise InputError("--draw needs a photo to verify, and the name of another PNG or JPEG file to write.")
     frame, similarities = read_picture(photo), checked.result.similarities

@@ -12,7 +12,7 @@ from facepad._graph.vision.preview import upright_rgb
 from facepad._runtime.pipeline import Pipeline
 from facepad._runtime.results import Result
 from facepad.codes import Verdict
-from facepad.files import replacing
+from facepad.files import PICTURE_FILE, replacing
 
 _COLORS = {Verdict.LIVE: "#12803c", Verdict.ATTACK: "#c62828", Verdict.UNDECIDED: "#9a6700"}
 
@@ -37,7 +37,7 @@ def marked(frame: Frame, result: Result, note: str = "") -> Image.Image:
 
 
 def save(picture: Image.Image, path: Path) -> None:
-    with replacing(path) as draft:
+    with replacing(path, PICTURE_FILE) as draft:
         picture.save(draft, quality=90)
 
 

@@ -42,7 +42,7 @@ def new(
         raise InputError(f"The name {name!r} is taken by {taken[0].distribution}; choose another.")
     folder = folder or Path(f"facepad-{name}")
     write_project(name, kind, folder)
-    say(f"Wrote {folder}. Next:\n  pip install --editable {folder.absolute()}\n  facepad plugins check {name}")
+    say(f"Wrote {folder}. Next:", f"  pip install --editable {folder.absolute()}", f"  facepad plugins check {name}")
 
 
 @app.command()
@@ -58,7 +58,7 @@ def check(
     if as_json:
         say_json({"stage": stage, "passed": passed, "checks": [result._asdict() for result in results]})
     else:
-        say("\n".join(f"{'ok  ' if result.passed else 'FAIL'} {result.name}: {result.detail}" for result in results))
+        say(*(f"{'ok  ' if result.passed else 'FAIL'} {result.name}: {result.detail}" for result in results))
     if not passed:
         raise typer.Exit(1)
 

@@ -10,6 +10,7 @@ from facepad._data.labels import ATTACK, COLUMN_ALIASES, KINDS, SUBSETS, kind_in
 from facepad._frames.folders import media_in
 from facepad._graph.stages.captures import Capture
 from facepad.errors import InputError
+from facepad.files import real_path
 from facepad.tables import keyword
 
 Notify = Callable[[str], None]
@@ -79,7 +80,7 @@ def _files(root: Path) -> dict[Path, _Folders]:
 
 
 def _capture(root: Path, path: Path, folders: Sequence[str]) -> Capture:
-    if not (kind := kind_in_folders(folders) or kind_in_folders([root.resolve().name, *folders])):
+    if not (kind := kind_in_folders(folders) or kind_in_folders([real_path(root).name, *folders])):
         raise InputError(
             f"Cannot tell whether {path} is live: put it under one folder named live (or real), or spoof (or fake, "
             "attack, print, replay), or list it in a manifest. Give a published data set as NAME:FOLDER."

@@ -17,7 +17,7 @@ import facepad
 from facepad._data.threads import batches, in_threads
 from facepad._runtime.engine import Arrays
 from facepad.errors import FacepadError, InputError
-from facepad.files import write_atomically
+from facepad.files import real_path, write_atomically
 
 CACHE_FORMAT = 1
 
@@ -139,7 +139,7 @@ def _dask_client(address: str) -> Any:
 
 def _cache_entry(cache: Path, graph_digest: str, job: Job[Any]) -> Path | None:
     try:
-        stamps = [(str(file.resolve()), (status := file.stat()).st_size, status.st_mtime_ns) for file in job.files]
+        stamps = [(str(real_path(file)), (status := file.stat()).st_size, status.st_mtime_ns) for file in job.files]
     except OSError:
         return None  # the job will name the cause
     key = hashlib.sha256(ascii((CACHE_FORMAT, facepad.__version__, job, stamps)).encode()).hexdigest()

@@ -34,7 +34,7 @@ def _write(model: Pipeline, path: Path) -> None:
             raise OSError("the disk may be full") from error
         copy = draft.read_bytes()
         draft.write_bytes(copy + checksum(copy + bytes(CHECKSUM_LENGTH)))
-    model.save(path)
+    write_atomically(path, model.content)
 
 
 if __name__ == "__main__":

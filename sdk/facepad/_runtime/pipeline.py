@@ -28,7 +28,7 @@ from facepad._runtime.session import Challenge, Session, session_settings
 from facepad._runtime.templates import matcher_name, matcher_of
 from facepad._runtime.tickets import ticket_settings
 from facepad.errors import InputError, ModelError
-from facepad.files import PathLike, write_atomically
+from facepad.files import MODEL_FILE, PathLike, write_atomically
 
 
 class Pipeline:
@@ -109,10 +109,10 @@ class Pipeline:
         return matcher
 
     def save(self, path: PathLike) -> None:
-        """Write the model file to `path`, atomically."""
+        """Write the model file to `path`, atomically. A file of another kind is never replaced."""
         if self.manifest.matcher:
             self._use_matcher()
-        write_atomically(path, self.content)
+        write_atomically(path, self.content, MODEL_FILE)
 
     @cached_property
     def sha256(self) -> str:

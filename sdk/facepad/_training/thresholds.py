@@ -20,6 +20,8 @@ def require_rates(*rates: float | None) -> None:
     for rate in rates:
         if rate is not None and not 0 < rate < 1:
             raise InputError(f"A target error rate is a fraction above 0 and below 1, such as 0.01, not {rate}.")
+        if rate is not None and rate < 1e-9:
+            raise InputError(f"No data can show an error rate of {rate}; give a target of 1e-9 or more.")
 
 
 def samples_needed(rate: float) -> int:

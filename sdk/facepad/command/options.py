@@ -5,11 +5,20 @@ from typing import Annotated
 
 from typer import Option
 
+from facepad.files import MODEL_FILE, require_replaceable
+
 _STAGE = "NAME[:OPTION=VALUE,...]"
+
+
+def _replaceable_by_model(path: Path) -> Path:
+    """Refuses before the work, which can take hours."""
+    require_replaceable(path, MODEL_FILE)
+    return path
+
 
 Model = Annotated[Path | None, Option("--model", help="A model file. The default is the built-in model.")]
 AsJson = Annotated[bool, Option("--json", help="Print only JSON on standard output.")]
-OutputFile = Annotated[Path, Option("--output", "-o", help="The model file to write.")]
+OutputFile = Annotated[Path, Option("--output", "-o", callback=_replaceable_by_model, help="The model file to write.")]
 RecipeSource = Annotated[str | None, Option("--recipe", help="A recipe's name, such as small, or a TOML file.")]
 DetectorChoice = Annotated[str | None, Option("--detector", metavar=_STAGE, help="The face detector.")]
 FeatureChoices = Annotated[list[str] | None, Option("--feature", metavar=_STAGE, help="A feature; repeat to join.")]

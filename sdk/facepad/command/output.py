@@ -7,12 +7,12 @@ from typing import Any
 
 
 def printable(text: object) -> str:
-    """Names come from users' files, and must not steer the terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in str(text))
+    """Names come from users' files, and must neither steer the terminal nor start a line."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(text))
 
 
-def say(text: object) -> None:
-    print(printable(text), flush=True)
+def say(*lines: object) -> None:
+    print(*map(printable, lines), sep="\n", flush=True)
 
 
 def complain(text: object) -> None:

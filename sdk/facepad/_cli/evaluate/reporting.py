@@ -32,7 +32,7 @@ def deliver(report: "Report", output: Path | None, as_json: bool) -> None:
     if as_json:
         say_json(report.to_dict())
     else:
-        say("\n".join([report.title, *(f"  {name}: {value}" for name, value in report.facts.items()), ""]))
+        say(report.title, *(f"  {name}: {value}" for name, value in report.facts.items()), "")
         for table in (table.narrowed() for table in report.tables if table.in_terminal):
             say_table(table.header, table.texts(), table.title)
         for note in report.notes:

@@ -15,7 +15,7 @@ from facepad.evaluation.matching.report import matching_report
 from facepad.evaluation.matching.scoring import Scorer
 from facepad.evaluation.matching.study import Label, MatchingStudy, Normalization, Trials
 from facepad.evaluation.reports.report import Report, stage_in_words
-from facepad.files import PathLike
+from facepad.files import PathLike, real_path
 
 MAX_COMPARISONS = 50_000_000
 _NORMALIZATIONS = {"none": "none", "z": "Z-score, over each probe's row", "mds": "multidimensional scaling"}
@@ -68,8 +68,8 @@ def evaluate_matching(
         The report.
     """
     enrolled, given = read_items(gallery), read_items(probes)
-    taken = {(item.path.resolve(), item.texture) for item in enrolled}
-    others = [item for item in given if (item.path.resolve(), item.texture) not in taken]
+    taken = {(real_path(item.path), item.texture) for item in enrolled}
+    others = [item for item in given if (real_path(item.path), item.texture) not in taken]
     notes = [f"Probes left out, as they are in the gallery: {len(given) - len(others)}."] * (len(others) < len(given))
     experiment = Trials("all", enrolled, others)
     return run_experiments("Face matching", [experiment], notes, method or MatchingMethod(), runner, pack)

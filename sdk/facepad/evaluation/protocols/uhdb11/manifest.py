@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from facepad._data.items import SUBJECT_ALIASES
 from facepad.errors import InputError
-from facepad.files import PathLike
+from facepad.files import FileKind, PathLike, require_replaceable
 from facepad.tables import Row, read_table, subject_key, write_table
 
 LIGHTS, POSES = range(1, 7), range(1, 13)
@@ -66,6 +66,7 @@ def write_uhdb11_manifest(folder: PathLike, output: PathLike, patterns: Mapping[
     rows = [[*key, *(cell(column, key) for column in found)] for key in sorted(found["photo"])]
     if outside := next((row for row in rows if row[1] not in LIGHTS or row[2] not in POSES), None):
         raise InputError(f"{outside[3]} would have light {outside[1]} and pose {outside[2]}; they run 1-6 and 1-12.")
+    require_replaceable(output, FileKind("a UHDB11 manifest", rb"(?i).{0,20}subject\W+light\W+pose"))
     write_table(output, [*Key._fields, *found], rows)
     return {column: sum(bool(row[3 + index]) for row in rows) for index, column in enumerate(found)}
 
