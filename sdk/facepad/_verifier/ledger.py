@@ -5,12 +5,11 @@ import json
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
-from pathlib import Path
 from typing import NamedTuple
 
 from facepad._verifier.refusal import EvidenceError, Refusal
 from facepad.errors import FacepadError
-from facepad.files import PathLike
+from facepad.files import PathLike, real_path
 
 FORMAT_VERSION = 1
 WAIT_S = 30.0
@@ -36,7 +35,7 @@ class Ledger:
     """Times are seconds since 1970. Each call has a connection of its own, so threads and processes may share one."""
 
     def __init__(self, path: PathLike) -> None:
-        self._path = Path(path).resolve()
+        self._path = real_path(path)
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             if not self._path.exists():
