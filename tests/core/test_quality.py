@@ -37,7 +37,7 @@ def beside(share):
 POOR = {
     "no_face": np.full((480, 640, 3), 120, np.uint8),
     "several_faces": beside(0.6),
-    "too_far": cv2.resize(portrait(), None, fx=0.2, fy=0.2, interpolation=cv2.INTER_AREA),
+    "too_far": cv2.resize(portrait(), None, fx=0.19, fy=0.19, interpolation=cv2.INTER_AREA),
     "too_close": portrait()[100:400, 175:355],
     "cut_off": portrait()[:, 215:],
     "too_dark": exposed(portrait(), 0.1),

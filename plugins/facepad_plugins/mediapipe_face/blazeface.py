@@ -1,4 +1,7 @@
-"""BlazeFace, short range: one look at the whole frame, then closer ones if a face half the largest could be missed."""
+"""BlazeFace, short range: an overview, tiles if a face half the largest could be missed, and close-ups if in doubt."""
+
+import math
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -25,13 +28,22 @@ MAX_FACES = 8
 SAME_FACE_OVERLAP = 0.3
 SMALLEST = 0.11
 """The narrowest face that one look finds, as a share of that look's side."""
-CLOSEST = 0.45
-"""The side of the closest look, as a share of the frame's longer side."""
+CLOSEST = 0.43
+"""The side of the smallest tile, as a share of the frame's longer side."""
 TRIMMED_UP_TO = 1280
 """Cutting off the letterbox saves a quarter of the work. In larger frames it would move the mesh by over a pixel."""
-SURE_UPRIGHT, TURNED_MARGIN = 0.88, 0.07
-"""With no face this sure, the frame is also looked at upside down, and that must be surer by the margin."""
-_FIRST, _TURNED = 0, -1
+CLOSE_UP_SIDE = 1.8
+"""In widths of the candidate."""
+SURE, SURE_IF_SMALL, SMALL = 2.0, 2.5, 0.16
+"""Logits that a face seldom reaches the wrong way up, and the share of the longer side under which one is small."""
+FAINTEST, FAINTEST_SECOND, CONFIRMED = -3.0, -1.2, 1.1
+"""The logits that earn the surest candidate and the next a close-up, and that there make a face of either."""
+TURNED_MARGIN = 0.3
+"""A close-up that is not upright must be surer by this many logits."""
+_LEVEL = math.cos(math.radians(45))
+_OVERVIEW, _CLOSE_UP, _SECOND_FACE, _MOST_LOOKS = 0, -1, -5, 15
+_CANDIDATES, _KEPT, _NOTHING = 64, 96, -20.0
+_SEARCH_SHAPES = (), (), (8, 2), (2,), (_KEPT, 8, 2), (_KEPT,)
 
 # For each of the two output grids: its anchors (1, count × 2, cells, cells), from the middle of the look.
 _ANCHORS = [
@@ -39,7 +51,7 @@ _ANCHORS = [
     for cells, count in ((16, 2), (8, 6))
 ]
 # The network gives centre, size, two eyes, nose, mouth and two ears. All but the size are relative to the anchor.
-_IS_POSITION = np.array([1, 0, 1, 1, 1, 1, 1, 1])[:, None]
+_IS_POSITION = np.arange(8)[:, None] != 1
 _FIVE_POINTS = np.array(
     [
         [0, 0, 1, 0, 0, 0, 0, 0],
@@ -49,56 +61,123 @@ _FIVE_POINTS = np.array(
         [0, 0, -0.4, 0.4, 0, 1, 0, 0],
     ]
 )
-_CANDIDATES = 64
+
+
+class _Search(NamedTuple):
+    """What one look hands to the next."""
+
+    number: Tensor
+    """The look's: `_OVERVIEW`, a tile's from 1, or a close-up's from `_CLOSE_UP` down to `_SECOND_FACE`."""
+    tile_side: Tensor
+    target: Tensor
+    """(8, 2): the shape that close-ups look at."""
+    direction: Tensor
+    shapes: Tensor
+    logits: Tensor
+    """Of the best candidates so far, from the surest down."""
+
+    def packed(self) -> Tensor:
+        return concat([part.reshape(-1) for part in self]).reshape(sum(map(math.prod, _SEARCH_SHAPES)))
+
+    @classmethod
+    def unpacked(cls, numbers: Tensor) -> Self:
+        parts = op.split(numbers, np.array([math.prod(shape) for shape in _SEARCH_SHAPES]), outputs_count=6)
+        return cls(*(part.reshape(*shape) for part, shape in zip(parts, _SEARCH_SHAPES, strict=True)))
 
 
 def detect_faces(frame: Sampler, network: bytes) -> Detections:
-    longer = frame.size.max()
-    overlap = longer * SMALLEST
+    def step(_: Tensor, state: Tensor) -> tuple[Tensor, Tensor, list[Tensor]]:
+        search = _Search.unpacked(state)
+        found = _look(frame, network, search)
+        search = branch(search.number < 0, _after_close_up(search, *found), _after_tile(frame, search, *found))
+        goes_on, search = _next_look(frame, search, found[1][0])
+        return goes_on, search.packed(), [search.shapes, search.logits]
 
-    def grid(side: Tensor) -> Tensor:
-        return op.ceil((frame.size - overlap) / (side - overlap) - 1e-3).clip(1)
-
-    def look(_: Tensor, plan: Tensor) -> tuple[Tensor, Tensor, list[Tensor]]:
-        """`plan` is the side of the closer looks, and this look's number: a tile's from 1, or `_FIRST` or `_TURNED`."""
-        closer, number = plan
-        is_overview, is_turned = number < 1, number.equals(_TURNED)
-        side = where(is_overview, longer, closer)
-        center = _tile_center(frame.size, side, grid(side), (number - 1).clip(0))
-        region = on_mediapipe_grid(Region(center, side * [1, 1]), SIDE)
-        # Camera sizes are multiples of 128, so each sample falls on one pixel and there is nothing to blend.
-        blends = is_overview & (op.mod(side, const(float(SIDE)), fmod=1) > 0)
-        crop = branch(blends, *(frame.crop(region, SIDE, bilinear=b, black_outside=True) for b in (True, False)))
-        margins = where((side * 0.75 >= frame.size) & (side <= TRIMMED_UP_TO), 1 / 8, 0)
-        image = _trimmed(crop, margins) * (2 / 255) - 1
-        offsets, logits = run_tflite(network, branch(is_turned, image[:, :, ::-1, ::-1], image))
-        anchors = concat([_trimmed(const(grid), margins).transpose(0, 2, 3, 1).reshape(-1, 2) for grid in _ANCHORS])
-        logits, best = op.top_k(logits.reshape(-1), np.array([_CANDIDATES]))
-        signs = where(is_turned, const(1.0 - 2 * _IS_POSITION), 1)
-        shapes = (
-            offsets.reshape(-1, 8, 2)[best] * (side / SIDE) + (anchors[best] * side)[:, None] * _IS_POSITION
-        ) * signs
-        shapes += center * _IS_POSITION
-        widths = shapes[:, 1, 0]
-        # A closer look cuts larger faces in two, and the first look has found those.
-        is_face = ((logits > 0) & (is_overview | (widths < overlap * 1.5))).astype(np.float32)
-        confidences = op.sigmoid(logits) * is_face
-
-        is_first = number.equals(_FIRST)
-        closer = where(is_first, maximum((widths * is_face).max() * (0.5 / SMALLEST), longer * CLOSEST), closer)
-        turns = is_first & (confidences.max() < SURE_UPRIGHT)
-        following = where(turns, _TURNED, maximum(number + 1, 1))
-        goes_on = turns | ((closer < longer) & (following <= op.reduce_prod(grid(closer), keepdims=0)))
-        return goes_on, stack([closer, following]), [shapes, confidences, is_turned]
-
-    shapes, confidences, is_turned = scan_while(11, stack([longer, _FIRST]), look)
-    # An upside-down face is also found upright, but less surely, so only the surer way up is kept.
-    surest = confidences.max(1)
-    is_upside_down = where(is_turned, surest, 0).max() > where(is_turned, 0, surest).max().clip(0.72) + TURNED_MARGIN
-    confidences = where(is_turned.equals(is_upside_down)[:, None], confidences, 0)
-    shapes, confidences = _merge(shapes.reshape(-1, 8, 2), confidences.reshape(-1))
+    blank = _Search(*(const(np.zeros(shape)) for shape in _SEARCH_SHAPES))
+    start = blank._replace(tile_side=frame.size.max(), logits=blank.logits + _NOTHING)
+    shapes, logits = (stacked[-1] for stacked in scan_while(_MOST_LOOKS, start.packed(), step))
+    shapes, confidences = _merge(shapes, op.sigmoid(logits))
     centers, sizes = shapes[:, 0], shapes[:, 1]
     return Detections(concat([centers - sizes * 0.5, sizes], 1), confidences, _FIVE_POINTS @ shapes)
+
+
+def _look(frame: Sampler, network: bytes, search: _Search) -> tuple[Tensor, Tensor]:
+    """The shapes (N, 8, 2) and logits (N,) of one look's best candidates."""
+    is_close_up, side = search.number < 0, search.tile_side
+    center = _tile_center(frame.size, side, _grid(frame, side), (search.number - 1).clip(0))
+    tile = on_mediapipe_grid(Region(center, side * [1, 1]), SIDE)
+    # Camera sizes are multiples of 128, so each sample falls on one pixel and there is nothing to blend.
+    blends = search.number.equals(_OVERVIEW) & (op.mod(side, const(float(SIDE)), fmod=1) > 0)
+    crop = branch(blends, *(frame.crop(tile, SIDE, bilinear=b, black_outside=True) for b in (True, False)))
+    margins = where((side * 0.75 >= frame.size) & (side <= TRIMMED_UP_TO), 1 / 8, 0)
+    close_up = Region(search.target[0], search.target[1] * CLOSE_UP_SIDE, search.direction)
+    crop, margins, view = branch(
+        is_close_up,
+        (frame.crop(close_up, SIDE, bilinear=True, black_outside=True), const([0.0, 0.0]), close_up),
+        (crop, margins, Region(center, tile.size, const([1.0, 0.0]))),
+    )
+    offsets, logits = run_tflite(network, _trimmed(crop, margins) * (2 / 255) - 1)
+    anchors = concat([_trimmed(const(grid), margins).transpose(0, 2, 3, 1).reshape(-1, 2) for grid in _ANCHORS])
+    logits, best = op.top_k(logits.reshape(-1), np.array([_CANDIDATES]))
+    shapes = offsets.reshape(-1, 8, 2)[best] * (1 / SIDE)
+    placed = view.to_frame(shapes + anchors[best][:, None] + 0.5)
+    return where(const(_IS_POSITION), placed, shapes * view.size), logits
+
+
+def _after_tile(frame: Sampler, search: _Search, shapes: Tensor, logits: Tensor) -> _Search:
+    is_overview, longer, widths = search.number.equals(_OVERVIEW), frame.size.max(), shapes[:, 1, 0]
+    wanted = maximum(where(logits > 0, widths, 0).max() * (0.5 / SMALLEST), longer * CLOSEST)
+    # A tile cuts larger faces in two, and the overview has found those.
+    logits = where(is_overview | (widths < longer * (SMALLEST * 1.5)), logits, _NOTHING)
+    return _with(search._replace(tile_side=where(is_overview, wanted, search.tile_side)), shapes, logits)
+
+
+def _after_close_up(search: _Search, shapes: Tensor, logits: Tensor) -> _Search:
+    """Its candidates take the place of the earlier ones there, if they are surer."""
+    logits = where(
+        _is_at(search.target, shapes), logits - where(search.direction[0] < _LEVEL, TURNED_MARGIN, 0), _NOTHING
+    )
+    were_there = _is_at(search.target, search.shapes)
+    before = where(were_there, search.logits, _NOTHING).max()
+    is_surer = logits.max() > where(before > 0, before, CONFIRMED)
+    search = search._replace(logits=where(were_there & is_surer, _NOTHING, search.logits))
+    return _with(search, shapes, where(is_surer, logits, _NOTHING))
+
+
+def _with(search: _Search, shapes: Tensor, logits: Tensor) -> _Search:
+    logits, best = op.top_k(concat([search.logits, logits]), np.array([_KEPT]))
+    return search._replace(shapes=concat([search.shapes, shapes])[best], logits=logits)
+
+
+def _next_look(frame: Sampler, search: _Search, last_logit: Tensor) -> tuple[Tensor, _Search]:
+    """Tiles, then the surest candidate each way up until it is sure, then the next candidate that way up."""
+    number, longer, first, logit = search.number, frame.size.max(), search.shapes[0], search.logits[0]
+    across = first[3] - first[2] + [1e-3, 0]
+    direction, is_searching = across / across.norm(), number >= 0
+    tiles = op.reduce_prod(_grid(frame, search.tile_side), keepdims=0)
+    to_tile = is_searching & (search.tile_side < longer) & (number < tiles)
+    is_sure = (logit >= where(first[1, 0] < longer * SMALL, SURE_IF_SMALL, SURE)) & (direction[0] >= _LEVEL)
+    to_close_up = is_searching & ~is_sure & (logit > FAINTEST)
+    to_turn = ~is_searching & (number > _SECOND_FACE + 1) & (last_logit < SURE) & (maximum(last_logit, logit) > -1)
+
+    is_other = ~_is_at(first, search.shapes) & ((search.shapes[:, 1, 0] > first[1, 0] * 0.45) | (logit <= 0))
+    others = where(is_other, search.logits, _NOTHING)
+    to_second = (number > _SECOND_FACE) & (others.max() > FAINTEST_SECOND)
+    turned = search.direction @ where(number.equals(_CLOSE_UP - 1), const([[0.0, 1], [-1, 0]]), -np.eye(2))
+    return to_tile | to_close_up | to_turn | to_second, search._replace(
+        number=where(to_tile, number + 1, where(to_close_up, _CLOSE_UP, where(to_turn, number - 1, _SECOND_FACE))),
+        target=where(to_close_up, first, where(to_turn, search.target, search.shapes[others.argmax()])),
+        direction=where(to_turn, turned, direction),
+    )
+
+
+def _is_at(target: Tensor, shapes: Tensor) -> Tensor:
+    return abs(shapes[:, 0] - target[0]).max(1) < target[1, 0] * 0.5
+
+
+def _grid(frame: Sampler, side: Tensor) -> Tensor:
+    overlap = frame.size.max() * SMALLEST
+    return op.ceil((frame.size - overlap) / (side - overlap) - 1e-3).clip(1)
 
 
 def _trimmed(image: Tensor, margins: Tensor) -> Tensor:

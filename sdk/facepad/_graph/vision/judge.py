@@ -44,12 +44,14 @@ def judge(
     measured = isolated("quality", quality.measure, picture, face)
     advice = quality.advice(stages, picture, face, measured, located.has_second_face)
     measured, advice = branch(located.found, (measured, advice))
-    advice = where(inputs.setting(Setting.IGNORE_QUALITY).equals(1), NO_REASON, advice)
+    ignores_quality, enrolls = (inputs.setting(name).equals(1) for name in (Setting.IGNORE_QUALITY, Setting.ENROLL))
+    advice, is_refused = branch(enrolls, _for_enrolment(advice, measured, located), (advice, const(False)))
+    advice, is_refused = where(ignores_quality, NO_REASON, advice), is_refused & ~ignores_quality
     is_fit = is_face & advice.equals(NO_REASON)
     score = score_face(stages, picture, face, located.found, is_fit, plan, thresholds[1])
 
-    to_match = located._replace(found=is_face | (located.found & is_given))
-    matching = match(stages.matcher, frame, to_match, inputs.templates, inputs.setting(Setting.ENROLL).equals(1))
+    to_match = located._replace(found=is_face | (located.found & is_given & ignores_quality))
+    matching = match(stages.matcher, frame, to_match, inputs.templates, enrolls & ~is_refused)
     matched = (matching.similarities > thresholds[2]).any()
 
     is_valid = is_score(score.value)
@@ -68,3 +70,10 @@ def judge(
     judged = either(advice, first_failure(tests, Reason.LOOKS_LIVE.code))
     reason = where(is_face, judged, first_failure(presence, Reason.TURNED_AWAY.code))
     return Judgement(reason, is_fit & is_valid, score, measured, matching, matched, const(False))
+
+
+def _for_enrolment(advice: Tensor, measured: Tensor, located: Located) -> tuple[Tensor, Tensor]:
+    """The advice, and whether enrolment is refused. A photo that is enrolled never has a refusal's reason."""
+    refusal = quality.enrolment_refusal(measured, located.has_second_person)
+    sounds_refused = advice.equals([reason.code for reason in quality.REFUSALS]).any()
+    return either(refusal, where(sounds_refused, Reason.UNCERTAIN.code, advice)), ~refusal.equals(NO_REASON)

@@ -1,7 +1,7 @@
 """Capture quality: whether a frame is good enough to count as evidence, and if not, what to tell the user."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -57,6 +57,12 @@ LIMITS = {
     "turn": (0, 0.65, Reason.TURNED_AWAY),
     "sharpness": (0.24, np.inf, Reason.BLURRED),
 }
+# A photo to enrol may be turned, grey, tightly cropped or small, as it need not be judged live.
+ENROLMENT_LIMITS = LIMITS | {
+    "face_pixels": (40, np.inf, Reason.TOO_FAR),
+    **{name: (-np.inf, np.inf, LIMITS[name][2]) for name in ("fill", "inside", "colorfulness", "turn")},
+}
+REFUSALS = [Reason.SEVERAL_FACES, Reason.TOO_FAR, Reason.TOO_DARK, Reason.TOO_BRIGHT, Reason.BLURRED]
 
 
 def measure(frame: Sampler, face: Face) -> Tensor:
@@ -90,14 +96,26 @@ def measure(frame: Sampler, face: Face) -> Tensor:
 
 def advice(stages: Stages, frame: Sampler, face: Face, quality: Tensor, has_second_face: Tensor) -> Tensor:
     """The code of the first thing to put right, or `NO_REASON`. NaN passes no test. Plugins' gates come last."""
-    lowest, highest, limit_reasons = zip(*(LIMITS[name] for name in Quality._fields), strict=True)
-    passed = [~has_second_face[None], is_upright(face)[None], (quality >= lowest) & (quality <= highest)]
+    in_range, limit_reasons = _within(LIMITS, quality)
+    passed = [~has_second_face[None], is_upright(face)[None], in_range]
     reasons = [Reason.SEVERAL_FACES, Reason.SIDEWAYS, *limit_reasons]
     for gate in stages.gates:
         tests = check_gate(gate, frame, face)
         passed += [test[None] for test in tests.values()]
         reasons += tests
     return first_false(concat(passed), reasons, known=list(stages.guidance()))
+
+
+def enrolment_refusal(quality: Tensor, has_second_person: Tensor) -> Tensor:
+    """The code of the first thing that would spoil a template, or `NO_REASON`."""
+    in_range, reasons = _within(ENROLMENT_LIMITS, quality)
+    return first_false(concat([~has_second_person[None], in_range]), [Reason.SEVERAL_FACES, *reasons])
+
+
+def _within(limits: Mapping[str, tuple[float, float, Reason]], quality: Tensor) -> tuple[Tensor, Sequence[Reason]]:
+    lowest, highest, reasons = zip(*limits.values(), strict=True)
+    measures = quality[[Quality._fields.index(name) for name in limits]]
+    return (measures >= lowest) & (measures <= highest), reasons
 
 
 def check_gate(gate: LoadedStage[QualityGate], frame: Sampler, face: Face) -> dict[str, Tensor]:
