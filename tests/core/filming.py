@@ -7,6 +7,7 @@ import numpy as np
 
 from facepad._scans.posing import pose_scan
 
+SCANS = "james/james.obj", "lee-perry-smith/LeePerrySmith.glb"
 SIDE = 288
 DISTANCE = 1.4
 """In widths of the scan's front view, which is about 28 cm: so 40 cm, an arm's length."""

@@ -6,13 +6,12 @@ import cv2
 import numpy as np
 import pytest
 
-from core.filming import Head, held_photo
+from core.filming import SCANS, Head, held_photo
 from core.stages import scoring, scripted
 from facepad import Action, Challenge, FacepadError, Frame
 from facepad._frames.samples import portrait
 
 HEAD_MOVES = {"turn_left": (1, 0), "turn_right": (-1, 0), "nod": (0, 0.6)}
-SCANS = "james/james.obj", "lee-perry-smith/LeePerrySmith.glb"
 
 
 @pytest.fixture(scope="module", params=SCANS)
@@ -20,18 +19,19 @@ def head(request, shared, open3d):
     return Head(scripted(), shared / "data/scans" / request.param)
 
 
-def act(picture_of, challenge, *, respond=lambda asked: asked, score=0.95, step_ms=50):
+def act(picture_of, challenge, *, respond=lambda asked: asked, score=0.95, step_ms=50, reaction_ms=300):
     """Someone who does as asked, in six steps out and six back. `picture_of(action, amount)` draws them."""
     session = scripted().session(challenge=challenge)
-    action, amount, asked = None, 0, []
+    action, amount, asked, steps = None, 0, [], 0
     for frame in range(2000):
         result = session.update(scoring(picture_of(action if amount else None, amount / 6), score), frame * step_ms)
         if result.final:
             return result, asked
-        if result.reason in set(Action) and amount == 0:
+        if result.step > steps:
             asked.append(str(result.reason))
-            action = respond(str(result.reason))
-        amount = min(amount + 1, 6) if result.reason in asked[-1:] else max(amount - 1, 0)
+            action, steps, starts_ms = respond(str(result.reason)), result.step, frame * step_ms + reaction_ms
+        is_acting = result.reason in asked[-1:] and frame * step_ms >= starts_ms
+        amount = min(amount + 1, 6) if is_acting else max(amount - 1, 0)
     raise AssertionError("The session never ended.")
 
 
@@ -48,7 +48,23 @@ def test_a_head_that_does_as_asked_passes(head, seed, step_ms):
 @pytest.mark.parametrize(("asked", "made"), [("turn_left", "turn_right"), ("turn_right", "nod"), ("nod", "turn_left")])
 def test_a_wrong_action_fails(head, asked, made):
     result, _ = act(moving(head.picture), Challenge(1, [asked]), respond=lambda _: made)
-    assert (result.verdict, result.reason) == ("undecided", "challenge_failed")
+    assert (result.verdict, result.reason, result.cause) == ("undecided", "challenge_failed", "wrong_action")
+
+
+@pytest.mark.parametrize(
+    ("reaction_ms", "step_ms", "cause"), [(0, 25, "late_action"), (700, 100, None), (1100, 100, "late_action")]
+)
+def test_an_action_must_start_after_its_prompt_and_soon(head, reaction_ms, step_ms, cause):
+    challenge = Challenge(1, ["turn_left"], limit_ms=2400)
+    assert act(moving(head.picture), challenge, step_ms=step_ms, reaction_ms=reaction_ms)[0].cause == cause
+
+
+def test_a_result_names_the_step_and_counts_its_time_down():
+    session, frame = scripted().session(challenge=Challenge(2, limit_ms=3000)), scoring(portrait(), 0.95)
+    results = [session.update(frame, time) for time in range(0, 2200, 200)]
+    assert [(result.step, result.step_count) for result in results[:4]] == [(0, 2), (0, 2), (1, 2), (1, 2)]
+    assert [result.time_left_ms for result in results[:4]] == [16_000, 15_800, 1500, 1300]
+    assert (results[-2].cause, results[-1].cause, results[-1].time_left_ms) == (None, "late_action", 0)
 
 
 def test_passive_detection_runs_throughout(head):
@@ -59,7 +75,7 @@ def test_passive_detection_runs_throughout(head):
 @pytest.mark.parametrize(("bend", "degrees"), [((0, 0), 30), ((0, 0), 55), ((1, 0), 45), ((-1.5, 0), 45), ((0, 1), 45)])
 def test_a_photo_moved_the_same_way_fails(head, action, bend, degrees):
     photo = moving(lambda yaw, pitch: held_photo(head.picture(), yaw, pitch, bend), degrees)
-    result, asked = act(photo, Challenge(1, [action], limit_ms=900), step_ms=100)
+    result, asked = act(photo, Challenge(1, [action], limit_ms=2000), step_ms=100)
     assert asked and result.verdict == "undecided"
 
 
@@ -124,7 +140,7 @@ def test_a_blink_and_an_open_mouth_are_seen(deformed, action):
 
 def test_an_open_mouth_is_a_wrong_action_and_a_blink_is_not(deformed):
     def end_ms(made):
-        session = scripted().session(challenge=Challenge(1, ["nod"], limit_ms=2000))
+        session = scripted().session(challenge=Challenge(1, ["nod"], limit_ms=4000))
         frames = (scoring(deformed(made, np.clip(index / 3 - 2, 0, 1)), 0.95) for index in range(40))
         return next(index * 100 for index, frame in enumerate(frames) if session.update(frame, index * 100).final)
 
@@ -139,6 +155,14 @@ def test_each_session_draws_its_own_first_action():
         if len(first_actions) == len(Action):
             break
     assert first_actions == set(Action)
+
+
+def test_a_blink_is_never_a_whole_challenge_by_chance():
+    frame, asked = scoring(portrait(), 0.95), set()
+    for seed in range(5):
+        session = scripted().session(challenge=Challenge(1, seed=seed))
+        asked.add([session.update(frame, time).reason for time in (0, 250, 500)][-1])
+    assert asked == set(Action) - {"blink"}
 
 
 @pytest.mark.parametrize("challenge", [9, -1, Challenge(2, ["wink"]), Challenge(2, []), Challenge(limit_ms=0)])

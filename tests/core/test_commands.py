@@ -11,6 +11,7 @@ from facepad._frames.samples import portrait
 from facepad._frames.videos import read_video
 from facepad._graph.vision.preview import upright_rgb
 from facepad.evaluation.protocols.oulu_npu.simulate import write_mjpeg
+from footage import turning
 
 
 def lines(done):
@@ -27,7 +28,7 @@ def test_a_batch_goes_on_past_bad_inputs_in_order(cli, pipeline, users_folder):
     )
     assert [line["path"] for line in found] == names
     assert all(line.keys() == {"path", "error"} for line in (empty, missing, nothing))
-    assert all(line.keys() == {"path", "verdict", "reason", "score", "face"} for line in (selfie, clip, black))
+    assert all(line.keys() == {"path", "verdict", "reason", "cause", "score", "face"} for line in (selfie, clip, black))
     assert selfie["score"] == pipeline.check(users_folder / "selfie.jpg").score
     assert clip["verdict"] == pipeline.check_video(users_folder / "clip.mp4").verdict == "live"
     assert (black["verdict"], black["reason"], black["score"], black["face"]) == ("undecided", "no_face", None, None)
@@ -82,7 +83,7 @@ def test_camera_guides_and_records_a_labelled_clip(cli, users_folder):
 
 
 def test_a_clip_is_judged_by_the_frames_it_has_whatever_its_header_says(pipeline, tmp_path):
-    write_mjpeg(path := tmp_path / "clip.avi", [portrait()] * 45)
+    write_mjpeg(path := tmp_path / "clip.avi", turning(portrait(), 45, step_ms=33))
     content = path.read_bytes()
     path.write_bytes(content[: len(content) // 8])
     assert pipeline.check_video(path).reason == "ended_early"

@@ -12,7 +12,7 @@ from skimage.data import astronaut
 
 from core.stages import scoring, scripted
 from core.test_quality import POOR
-from facepad import FacepadError, Frame
+from facepad import FacepadError, Frame, Reason
 from facepad._frames.pictures import read_rgb
 from facepad._frames.samples import portrait
 
@@ -103,7 +103,20 @@ def test_live_frames_mixed_into_an_attack_do_not_pass():
 def test_poor_frames_give_advice_and_no_evidence(reason, score):
     results = play(then(scoring(POOR[reason], score)), 200, timeout_ms=3000)
     assert {(result.reason, result.progress) for result in results[:-1]} == {(reason, 0)}
-    assert results[-1].reason == "timed_out"
+    assert (results[-1].reason, results[-1].cause) == ("timed_out", reason)
+
+
+def test_the_cause_is_the_advice_that_held_a_session_back_most():
+    dark, session = scoring(POOR["too_dark"], 0.8), scripted().session()
+    for index, frame in enumerate([EMPTY] * 2 + [dark] * 5 + [LIVE] * 3):
+        assert session.update(frame, index * 100).cause is None
+    result = session.finish()
+    assert (result.reason, result.cause, result.cause_guidance) == ("ended_early", "too_dark", "Find more light")
+    assert play(then(LIVE), 200)[-1].cause is None
+
+
+def test_every_reason_has_guidance():
+    assert all(scripted().manifest.guidance[reason] for reason in Reason)
 
 
 def test_a_score_that_is_not_a_number_is_never_live():

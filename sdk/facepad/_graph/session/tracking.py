@@ -85,7 +85,7 @@ def step(
     limit = thumbnail.could_change_by(tick.now_ms - old.usable_at_ms) * where(asked_to_move, 2.0, 1.0)
     is_near = abs(face.box - old.box).max() < old.box[2] * 0.5
     is_same_face = taken.follows_face & has_face & is_near & (thumbnail.difference(latest, old.thumbnail) <= limit)
-    fingerprint = thumbnail.fingerprint(frame)
+    fingerprint = branch(has_face, thumbnail.fingerprint(frame))
     new = PreviousFrame(
         size=frame.size,
         has_face=has_face,
