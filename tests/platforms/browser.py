@@ -19,7 +19,7 @@ from platforms.hosts import ROOT, need
 
 HERE = Path(__file__).parent
 FIREFOX = ROOT / "build/firefox/bin"
-PATIENCE_S = 300
+PATIENCE_S = 120
 NGINX = """
     daemon off; master_process off; pid nginx.pid; events {}
     http { include /etc/nginx/mime.types; default_type application/octet-stream; access_log off; %s }"""

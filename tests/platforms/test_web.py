@@ -38,7 +38,7 @@ class Demo:
         """Starts a check, and stops its film when `condition` is true."""
         self.page.run(f"camera.holds = () => {condition}")
         self.page.element(f"#{button}").click()
-        self.page.wait(f"camera.holds() && document.body.dataset.state === 'camera' && ({condition})")
+        self.page.wait("camera.holds() && document.body.dataset.state === 'camera'")
 
     def press(self, key):
         ActionChains(self.page.driver).send_keys(key).perform()
@@ -58,7 +58,7 @@ class Demo:
             self.page.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
             right, bottom = self.page.run("""
                 scrollTo(0, 0);
-                const { bottom } = document.querySelector("#screen").getBoundingClientRect();
+                const { bottom } = document.querySelector("#bar").getBoundingClientRect();
                 return [document.documentElement.scrollWidth, bottom]""")
             self.page.driver.save_screenshot(self._pictures / f"{state}-{screen}.png")
             assert right <= width and bottom <= height
@@ -85,15 +85,16 @@ def stranger(samples):
     return turning(picture(samples / STRANGER), 24)
 
 
-class TestInChromium:
-    @pytest.fixture(scope="class")
-    def demo(self, address, pictures):
-        with chromium() as page:
-            demo = Demo(page, address, pictures)
-            assert demo.ending() == "Is it really you?"
-            demo.look("ready")
-            yield demo
+@pytest.fixture(scope="class")
+def demo(address, pictures):
+    with chromium() as page:
+        demo = Demo(page, address, pictures)
+        assert demo.ending() == "Is it really you?"
+        demo.look("ready")
+        yield demo
 
+
+class TestInChromium:
     def test_a_live_face_passes_and_the_page_asks_no_other_site(self, demo, owner, address):
         demo.page.film(owner)
         assert demo.choose("check") == "You are live" and demo.shows_no_face()
@@ -224,10 +225,11 @@ class TestInChromium:
         assert (demo.choose("retry"), demo.choose("forget")) == ("You are enrolled", "You are forgotten")
 
     def test_the_self_test_can_be_cancelled_and_reports_times(self, demo):
+        demo.page.run("delete performance.now")
         demo.page.element("#test").click()
         assert demo.choose("cancel") == "Cancelled"
         assert demo.choose("test") == "The self-test passed"
-        assert re.search(r"^verify( +\d+\.\d\d){3}$", demo.text("report"), re.MULTILINE)
+        assert re.search(r"^verify( +[1-9]\d*\.\d\d){3}$", demo.text("report"), re.MULTILINE)
         demo.look("self-test")
 
 

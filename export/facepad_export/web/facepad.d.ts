@@ -64,6 +64,16 @@ export interface Result {
   template: Template | null;
 }
 
+export interface Comparison {
+  /** The pictures show one person, live or not. */
+  match: boolean;
+  similarity: number;
+  threshold: number;
+  /** The liveness check of each picture. The second is live only if it also matches. */
+  first: Result;
+  second: Result;
+}
+
 /** A template, the bytes in which any host stored it, or what IndexedDB makes of it. */
 export type StoredTemplate = { matcher: string; data: Uint8Array } | Uint8Array | ArrayBuffer;
 
@@ -115,7 +125,7 @@ export interface LoadOptions {
 export interface Manifest {
   format_version: number;
   sha256: string;
-  matcher: { id: string; template_bytes: number } | null;
+  matcher: { id: string; template_bytes: number; threshold: number } | null;
   guidance: Record<Reason, string>;
 }
 
@@ -126,6 +136,8 @@ export class Pipeline {
   readonly manifest: Manifest;
   /** Judges one picture. */
   check(source: Source, options?: CheckOptions): Promise<Result>;
+  /** Either picture may be of an identity card. One without a single clear face throws an error of kind `face`. */
+  compare(first: Source, second: Source): Promise<Comparison>;
   /** Starts one attempt on a camera's frames. */
   session(options?: SessionOptions | TicketOptions): Session;
   /** Frees the model, once the runs in progress have ended. */
@@ -173,6 +185,7 @@ export type ErrorKind =
   | "input"
   | "model"
   | "template"
+  | "face"
   | "closed"
   | "permission_denied"
   | "no_camera"
@@ -183,6 +196,9 @@ export type ErrorKind =
 export class FacepadError extends Error {
   private constructor();
   readonly kind: ErrorKind;
+  /** With the kind `face`, which picture was refused, and why. */
+  readonly picture?: "first" | "second";
+  readonly reason?: Reason;
 }
 
 /** Every reason of the exported model, with its text. */

@@ -27,6 +27,8 @@ const CAUSES = {
 const PHOTO_FAULTS = {
   no_face: "No face was found in it; choose one that shows the whole portrait.",
   several_faces: "It shows more than one person; choose one of you alone.",
+  too_far: "The face is too small; choose a closer one.",
+  eyes_shut: "The eyes are shut; choose another.",
   face_covered: "The face is covered; choose one that shows all of it.",
 };
 

@@ -20,7 +20,7 @@ export async function runCamera(session, video, given = {}) {
     opening = openCamera();
     stream = await abortable(opening, signal);
     Object.assign(video, { srcObject: stream, muted: true, playsInline: true });
-    await feed(session, video, onProgress, signal);
+    await feed(session, video, stream, onProgress, signal);
     return session.finish();
   } finally {
     if (signal?.aborted) session.finish();
@@ -30,7 +30,7 @@ export async function runCamera(session, video, given = {}) {
   }
 }
 
-async function feed(session, video, onProgress, signal) {
+async function feed(session, video, stream, onProgress, signal) {
   const comes = (frame) => abortable(within(STALL_MS, frame), signal);
   const [first, playing] = [nextFrame(video), video.play().catch(refuse)];
   const hasPicture = await comes(Promise.all([first, playing]));
@@ -41,7 +41,8 @@ async function feed(session, video, onProgress, signal) {
     const result = await abortable(update, signal);
     if (result.final) return;
     onProgress?.(result);
-    if (!(await comes(next))) return;
+    // A camera that is unplugged leaves a black picture, which is no fault of the user's.
+    if (!(await comes(next)) || !stream.active) return;
   }
 }
 

@@ -2,7 +2,7 @@
 
 import { download, inFolder } from "./download.js";
 import { Engine, WASM } from "./engine.js";
-import { checkOptions, require } from "./errors.js";
+import { FacepadError, checkOptions, require } from "./errors.js";
 import { Grabber } from "./grabber.js";
 import { fixedInputs, inSlots, sessionSettings } from "./inputs.js";
 import { openModelFile } from "./model-file.js";
@@ -40,6 +40,14 @@ export class Pipeline {
     return toResult(await this.run(source, inputs), this.manifest);
   }
 
+  async compare(one, other) {
+    const { template, ...first } = usable(await this.check(one, { enroll: true }), "first");
+    const second = usable(await this.check(other, { enroll: true, templates: [template] }), "second");
+    const [[similarity], { threshold }] = [second.similarities, this.manifest.matcher];
+    const checks = { first: { ...first, template: null }, second: { ...second, template: null } };
+    return { match: similarity > threshold, similarity, threshold, ...checks };
+  }
+
   session(options = {}) {
     const hasTicket = "ticket" in Object(options);
     const { ticket, templates } = checkOptions(options, hasTicket ? ["ticket", "templates"] : SESSION_OPTIONS);
@@ -63,4 +71,12 @@ export class Pipeline {
     this.#runs.add(run);
     return run.finally(() => this.#runs.delete(run));
   }
+}
+
+/** The model gives no template for a picture that is unfit for matching. */
+function usable(result, picture) {
+  const { template, reason } = result;
+  if (template) return result;
+  const error = new FacepadError("face", `The ${picture} picture does not show one clear face (${reason}).`);
+  throw Object.assign(error, { picture, reason });
 }
