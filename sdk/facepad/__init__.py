@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from facepad._frames.frame import Frame
+from facepad._runtime.comparison import Comparison
 from facepad._runtime.pipeline import Pipeline
 from facepad._runtime.results import DetectedFace, Result
 from facepad._runtime.session import Challenge, Session
@@ -23,6 +24,7 @@ __version__ = "0.1.0"
 __all__ = [
     "Action",
     "Challenge",
+    "Comparison",
     "DetectedFace",
     "EvidenceError",
     "FacepadError",

@@ -12,6 +12,7 @@ from PIL import Image, ImageCms
 from facepad import FacepadError, Frame
 from facepad._frames.pictures import read_rgb
 from facepad._frames.samples import portrait, selfie
+from facepad._frames.sampling import sample_rgb
 from facepad._frames.videos import read_video
 from facepad._graph.vision.preview import upright_rgb
 
@@ -141,20 +142,23 @@ def test_a_cut_jpeg_is_not_judged_by_its_first_half(small, tmp_path):
         small.check(path)
 
 
-@pytest.mark.parametrize("degrees", [90, 180, 270])
-def test_a_videos_rotation_tag_is_applied(tmp_path, degrees):
+@pytest.mark.parametrize("mirrored", [False, True])
+@pytest.mark.parametrize("degrees", [0, 90, 180, 270])
+def test_a_videos_display_matrix_is_applied(tmp_path, degrees, mirrored):
     with av.open(str(path := tmp_path / "phone.mp4"), "w") as container:
         stream = container.add_stream("libx264", 30, options={"crf": "10", "preset": "ultrafast"})
-        stored = np.ascontiguousarray(np.rot90(portrait(), degrees // 90))
+        stored = np.ascontiguousarray(np.rot90(portrait()[:, ::-1] if mirrored else portrait(), degrees // 90))
         stream.codec_context.height, stream.codec_context.width, _ = stored.shape
         container.mux(stream.encode(av.VideoFrame.from_ndarray(stored, "rgb24")) + stream.encode())
     # A phone writes the clockwise turn into the track header's matrix.
     content = bytearray(path.read_bytes())
     cos, sin = (round(function(np.radians(degrees))) * 65536 for function in (np.cos, np.sin))
-    struct.pack_into(">5i", content, content.index(b"tkhd") + 44, cos, sin, 0, -sin, cos)
+    across = -1 if mirrored else 1  # the first column gives the shown x
+    struct.pack_into(">5i", content, content.index(b"tkhd") + 44, across * cos, sin, 0, across * -sin, cos)
     path.write_bytes(content)
     [(frame, _)] = read_video(path)
-    assert np.abs(upright_rgb(frame) - np.float32(portrait())).mean() < 4
+    [(_, sampled)] = sample_rgb(path, 1)
+    assert all(np.abs(rgb - np.float32(portrait())).mean() < 4 for rgb in (upright_rgb(frame), sampled))
 
 
 @pytest.mark.parametrize("content", [b"", b"not a video", b"ffconcat version 1.0\nfile other.mp4\n"])

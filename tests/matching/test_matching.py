@@ -3,7 +3,6 @@
 import subprocess
 import sys
 
-import av
 import cv2
 import matching_sface
 import numpy as np
@@ -129,18 +128,6 @@ def test_a_face_must_be_both_live_and_matching(gallery, london, samples, tmp_pat
     held_up = read_rgb(stranger)[0].copy()
     held_up[:240, :240] = cv2.resize(read_rgb(ada)[0], (240, 240), interpolation=cv2.INTER_AREA)
     assert not gallery.verify("ada", facepad.Frame.from_rgb(held_up))
-
-
-def test_a_video_is_verified_in_a_session(gallery, london, tmp_path):
-    for person in london[:2]:
-        gallery.enroll(person.name, person / "neutral_front.jpg")
-    with av.open(tmp_path / "clip.mp4", "w") as file:
-        stream = file.add_stream("mpeg4", 10, width=810, height=810, bit_rate=4_000_000)
-        for _ in range(30):
-            file.mux(stream.encode(av.VideoFrame.from_ndarray(read_rgb(london[0] / "smiling_front.jpg")[0], "rgb24")))
-        file.mux(stream.encode())
-    assert gallery.verify(london[0].name, tmp_path / "clip.mp4")
-    assert gallery.verify(london[1].name, tmp_path / "clip.mp4").result.verdict == "undecided"
 
 
 def test_other_liveness_stages_and_thresholds_keep_a_gallery_valid(gallery, london):

@@ -23,6 +23,7 @@ COMMANDS = (
     "train",
     "calibrate",
     "evaluate",
+    "compare",
     "enroll",
     "verify",
     "identify",

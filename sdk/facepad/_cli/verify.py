@@ -1,9 +1,11 @@
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from facepad._gallery.gallery import Gallery
+from facepad._frames.camera import read_camera
+from facepad._gallery.gallery import Gallery, Verification
 from facepad._runtime.pipeline import Pipeline
 from facepad.command import options
 from facepad.command.output import say, say_json
@@ -11,26 +13,47 @@ from facepad.command.output import say, say_json
 
 def run(
     name: Annotated[str, typer.Argument(help="Who the person claims to be.")],
-    file: Annotated[Path, typer.Argument(help="A picture or a video.")],
+    source: Annotated[str, typer.Argument(help="A picture, a video, or a camera's number.")],
     gallery: options.GalleryFile,
     model: options.Model = None,
     recipe: options.BuiltIn = None,
+    challenge: options.Challenge = 0,
+    strictness: options.Strictness = 0,
+    timeout_ms: options.TimeoutMs = None,
     as_json: options.AsJson = False,
     draw: Annotated[Path | None, typer.Option(help="Draw what was compared, as this PNG or JPEG file.")] = None,
 ) -> None:
     """Accept a face only if it is both live and that person's. The exit status is 0 only then."""
+    is_camera = source.isdecimal() and not Path(source).is_file()
+    if is_camera and draw:
+        raise typer.BadParameter("--draw needs a photo to verify, not a camera.")
     people = Gallery(gallery, Pipeline.load(model, recipe=recipe))
-    checked = people.verify(name, file)
+    asked: dict[str, Any] = {"challenge": challenge, "strictness": strictness, "timeout_ms": timeout_ms}
+    checked = _on_camera(people, name, int(source), asked) if is_camera else people.verify(name, source, **asked)
     if draw:
         from facepad._cli.comparison import draw_comparison
 
-        draw_comparison(people.pipeline, file, people.templates(name), checked, draw)
+        draw_comparison(people.pipeline, Path(source), people.templates(name), checked, draw)
     if as_json:
         answer = {"accepted": checked.accepted, "similarity": checked.similarity, "threshold": checked.threshold}
-        say_json({"path": str(file), "name": name, **answer, **checked.result.to_dict()})
+        say_json({"path": source, "name": name, **answer, **checked.result.to_dict()})
     else:
-        words = f"accepted as {name}" if checked.accepted else f"rejected ({checked.result.reason})"
-        if checked.similarity is not None:
-            words += f", similarity {checked.similarity:.3f}, threshold {checked.threshold:.3f}"
-        say(f"{file}: {words}")
+        say(f"{source}: {_in_words(name, checked)}")
     raise typer.Exit(0 if checked.accepted else 1)
+
+
+def _on_camera(people: Gallery, name: str, number: int, asked: dict[str, Any]) -> Verification:
+    session, shown = people.pipeline.session(template=people.templates(name), **asked), None
+    for _ in session.play(read_camera(number)):
+        if not session.result.final and session.result.guidance != shown:
+            print(shown := session.result.guidance, file=sys.stderr, flush=True)
+    return people._verification(session.finish())
+
+
+def _in_words(name: str, checked: Verification) -> str:
+    reason, cause = checked.result.reason, checked.result.cause
+    why = reason if cause in (None, reason) else f"{reason}: {cause}"
+    words = f"accepted as {name}" if checked.accepted else f"rejected ({why})"
+    if checked.similarity is not None:
+        words += f", similarity {checked.similarity:.3f}, threshold {checked.threshold:.3f}"
+    return words

@@ -7,7 +7,7 @@ import numpy as np
 
 from facepad._frames.frame import Bytes, Frame
 from facepad._frames.pictures import read_picture, read_rgb
-from facepad._frames.videos import frame_of, is_video, open_video
+from facepad._frames.videos import frame_of, is_video, open_video, orientation_of
 from facepad.errors import InputError
 from facepad.files import PathLike
 
@@ -42,8 +42,9 @@ def sample_rgb(path: PathLike, count: int | None) -> Iterator[tuple[int, Bytes]]
         return
     for number, picture in _sample_video(path, count, None):
         if picture:
-            upright = np.rot90(picture.to_ndarray(format="rgb24"), round(picture.rotation / 90))
-            yield number, np.ascontiguousarray(upright, np.uint8)
+            orientation = orientation_of(picture)
+            upright = np.rot90(picture.to_ndarray(format="rgb24"), -orientation["rotation"] // 90)
+            yield number, np.ascontiguousarray(upright[:, ::-1] if orientation["mirrored"] else upright, np.uint8)
 
 
 def _spread(total: int, count: int | None, among: Collection[int] | None) -> list[int]:

@@ -1,50 +1,62 @@
 """Reads video files into frames. The decoder's own planes are used in place wherever they can be."""
 
+import math
+import struct
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from facepad._frames.frame import Frame, Orientation
+from facepad._frames.media import MediaSource, as_media
 from facepad.errors import InputError
-from facepad.files import PathLike
 
 if TYPE_CHECKING:
     import av
     from av.container import InputContainer
 
-VIDEO_SUFFIXES = frozenset({".3gp", ".avi", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".webm", ".wmv", ".y4m"})
+VIDEO_SUFFIXES = frozenset(
+    {".3gp", ".avi", ".m2ts", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".webm", ".wmv", ".y4m"}
+)
 
 # Naming the containers keeps out playlists, which make FFmpeg open other files and addresses.
 _CONTAINERS = "mov,avi,matroska,mpeg,mpegts,asf,yuv4mpegpipe"
 _FFMPEG_BT709, _FFMPEG_FULL_RANGE = 1, 2
 
 
-def is_video(path: PathLike) -> bool:
-    return Path(path).suffix.lower() in VIDEO_SUFFIXES
+def is_video(source: MediaSource) -> bool:
+    """By its content or, where that does not say, by its name, so that a damaged video is reported as one."""
+    media = as_media(source)
+    return kind == "video" if (kind := media.kind()) else Path(media.name).suffix.lower() in VIDEO_SUFFIXES
 
 
 @contextmanager
-def open_video(path: PathLike) -> Iterator["InputContainer"]:
+def open_video(source: MediaSource) -> Iterator["InputContainer"]:
     """The file's container, which has a video stream. FFmpeg's errors in the block become `InputError`."""
     import av
 
+    media = as_media(source)
     try:
-        with av.open(f"file:{path}", options={"format_whitelist": _CONTAINERS}) as container:
+        with (
+            nullcontext(f"file:{media.content}") if isinstance(media.content, Path) else media.open() as file,
+            av.open(file, "r", options={"format_whitelist": _CONTAINERS}) as container,
+        ):
             if not container.streams.video:
-                raise InputError(f"{path} has no video stream.")
+                raise InputError(f"{media} has no video stream.")
             yield container
     except av.FFmpegError as error:
-        raise InputError(f"Cannot read the video {path}: {error.strerror}; copy or export it again.") from error
+        if media.kind() == "picture":
+            raise InputError(f"{media} is a picture, not a video.") from error
+        raise InputError(f"Cannot read the video {media}: {error.strerror}; copy or export it again.") from error
 
 
-def read_video(path: PathLike) -> Iterator[tuple[Frame, float]]:
+def read_video(source: MediaSource) -> Iterator[tuple[Frame, float]]:
     """Each frame that decodes, with its time in milliseconds. The header's frame count is not used."""
     import av
 
-    with open_video(path) as container:
+    with open_video(media := as_media(source)) as container:
         stream = container.streams.video[0]
         count = 0
         for packet in container.demux(stream):
@@ -57,12 +69,12 @@ def read_video(path: PathLike) -> Iterator[tuple[Frame, float]]:
                 yield frame_of(picture), seconds * 1000
                 count += 1
         if count == 0:
-            raise InputError(f"No frame of the video {path} can be decoded; copy or export it again.")
+            raise InputError(f"No frame of the video {media} can be decoded; copy or export it again.")
 
 
 def frame_of(picture: "av.VideoFrame") -> Frame:
-    """A decoded picture as a frame, with its rotation tag applied."""
-    orientation = _orientation(picture)
+    """A decoded picture as a frame, turned and mirrored as a player shows it."""
+    orientation = orientation_of(picture)
     if picture.format.name not in ("yuv420p", "yuvj420p"):
         return Frame.from_rgb(picture.to_ndarray(format="rgb24").astype(np.uint8, copy=False), **orientation)
     y, u, v = (np.frombuffer(memoryview(plane), np.uint8) for plane in picture.planes)
@@ -81,6 +93,13 @@ def frame_of(picture: "av.VideoFrame") -> Frame:
     )
 
 
-def _orientation(picture: "av.VideoFrame") -> Orientation:
-    # FFmpeg's angle is anticlockwise.
-    return {"rotation": round(-picture.rotation / 90) % 4 * 90}
+def orientation_of(picture: "av.VideoFrame") -> Orientation:
+    """From its display matrix, which takes (x, y) to (ax + cy, bx + dy)."""
+    from av.sidedata.sidedata import SideDataContainer, Type
+
+    # `picture.side_data` would make a reference cycle, which keeps each frame's pixels until a collection.
+    matrix = SideDataContainer(picture).get(Type.DISPLAYMATRIX)
+    a, b, _, c, d = struct.unpack_from("=5i", bytes(matrix)) if matrix else (1, 0, 0, 0, 1)
+    mirrored = a * d < b * c
+    quarter_turns = math.atan2(b, -a if mirrored else a) / (math.pi / 2)
+    return {"rotation": round(quarter_turns) % 4 * 90, "mirrored": mirrored}

@@ -6,28 +6,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from facepad._frames.frame import Frame
+from facepad._frames.media import as_media
 from facepad._frames.videos import is_video
-from facepad._runtime.pipeline import Pipeline, as_frame
+from facepad._runtime.pipeline import Pipeline, Source, named_frame
 from facepad._runtime.templates import matcher_of, wrap
 from facepad._scans import is_scan
 from facepad._scans.landmarks import read_face_points
-from facepad.codes import Reason
 from facepad.errors import InputError
 from facepad.files import PathLike
-
-Source = Frame | PathLike
-
-# A turned head is welcome, and so is a passport photo, which is no live face.
-QUALITY_REFUSALS = {
-    Reason.NO_FACE: "shows no face",
-    Reason.SEVERAL_FACES: "shows more than one face; crop it to one",
-    Reason.TOO_FAR: "shows too small a face; use a closer photo",
-    Reason.TOO_DARK: "is too dark; use a brighter photo",
-    Reason.TOO_BRIGHT: "is overexposed; use another photo",
-    Reason.BLURRED: "is blurred; use a sharper photo",
-    Reason.FACE_COVERED: "shows a covered face; use a photo with no mask or hand over it",
-    Reason.EYES_SHUT: "shows shut eyes; use another photo",
-}
 
 
 class Capture(NamedTuple):
@@ -47,19 +33,16 @@ def capture(
     *,
     ignore_quality: bool = False,
 ) -> Capture:
-    label = str(source) if isinstance(source, str | os.PathLike) else "The frame"
-    if is_scan(label):
+    if isinstance(source, str | os.PathLike) and is_scan(label := str(source)):
         from facepad._scans.enrolment import enroll_scan
 
         scan, template = enroll_scan(pipeline, Path(label), landmarks, texture)
         return Capture(label, scan.front, scan.points, wrap(template, pipeline.manifest))
-    if is_video(label):
-        raise InputError(f"{label} is a video; enrol from photos or a scan.")
-    frame, points = as_frame(source), read_face_points(landmarks, 2) if landmarks else None
-    result = pipeline.check(frame, points=points, enroll=True, ignore_quality=ignore_quality)
-    if result.template is None or result.reason in QUALITY_REFUSALS:
-        raise InputError(f"{label} {QUALITY_REFUSALS.get(result.reason, QUALITY_REFUSALS[Reason.NO_FACE])}.")
-    return Capture(label, frame, points, result.template)
+    if not isinstance(source, Frame) and is_video(source := as_media(source, "the photo")):
+        raise InputError(f"{source} is a video; enrol from photos or a scan.")
+    (frame, label), points = named_frame(source, "the frame"), read_face_points(landmarks, 2) if landmarks else None
+    template, _ = pipeline._enrolled(frame, label, points=points, ignore_quality=ignore_quality)
+    return Capture(label, frame, points, template)
 
 
 def require_one_person(pipeline: Pipeline, captures: Sequence[Capture], name: str, enrolled: Sequence[bytes]) -> None:
@@ -67,7 +50,7 @@ def require_one_person(pipeline: Pipeline, captures: Sequence[Capture], name: st
     linked, waiting = (list(enrolled), list(captures)) if enrolled else ([captures[0].template], list(captures[1:]))
     threshold = matcher_of(pipeline.manifest)["threshold"]
     while linked and waiting:
-        results = [pipeline.check(other.frame, points=other.points, templates=linked) for other in waiting]
+        results = [pipeline.check(other.frame, points=other.points, templates=linked, enroll=True) for other in waiting]
         matches = [any(similarity > threshold for similarity in result.similarities) for result in results]
         linked = [other.template for other, matched in zip(waiting, matches, strict=True) if matched]
         waiting = [other for other, matched in zip(waiting, matches, strict=True) if not matched]

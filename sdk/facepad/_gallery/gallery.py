@@ -3,20 +3,23 @@
 import dataclasses
 import itertools
 import math
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from facepad._frames.frame import Frame
+from facepad._frames.media import as_media
 from facepad._frames.videos import is_video
 from facepad._gallery import search
-from facepad._gallery.enrolment import QUALITY_REFUSALS, Source, capture, require_one_person
+from facepad._gallery.enrolment import capture, require_one_person
 from facepad._gallery.store import MAX_TEMPLATES_A_PERSON, Person, Transaction, clean_name, transaction
+from facepad._runtime.comparison import refusal
 from facepad._runtime.inputs import template_rows
-from facepad._runtime.pipeline import Pipeline, as_frame
+from facepad._runtime.pipeline import Pipeline, Source, as_frame
 from facepad._runtime.results import Result
+from facepad._runtime.session import Challenge
 from facepad._runtime.templates import matcher_of, unwrap, wrap
 from facepad.codes import Verdict
 from facepad.errors import InputError
@@ -110,7 +113,7 @@ class Gallery:
 
         Args:
             name: The person's name, of 1 to 200 characters.
-            *sources: Frames, or paths of photos or 3D scans.
+            *sources: Frames, photos (paths, bytes or open files), or paths of 3D scans.
             landmarks: A landmarks file for each source, or none.
             texture: The texture of a scan that does not name its own.
             replace: Erase the person's earlier templates.
@@ -204,12 +207,23 @@ class Gallery:
             for number, _ in store.shortlist_vectors(matcher["id"], matcher["shortlist_bytes"]):
                 yield self._read(store, number)
 
-    def verify(self, name: str, source: Source) -> Verification:
+    def verify(
+        self,
+        name: str,
+        source: Source,
+        *,
+        challenge: Challenge | int = 0,
+        timeout_ms: float | None = None,
+        strictness: float = 0,
+    ) -> Verification:
         """Accept a picture or a video only if it shows one face that is both live and the person's.
 
         Args:
             name: Who the person claims to be.
-            source: A frame, or the path of a picture or a video.
+            source: A frame, a picture or a video: its path, its bytes or an open file.
+            challenge: For a video, as in `Pipeline.session`.
+            timeout_ms: For a video, as in `Pipeline.session`.
+            strictness: For a video, as in `Pipeline.session`.
 
         Returns:
             Whether the face is accepted, its similarity, and the result of the liveness check.
@@ -218,10 +232,18 @@ class Gallery:
             GalleryError: The person is not enrolled, or was enrolled with another matcher.
         """
         templates = self.templates(name)
-        if isinstance(source, str | os.PathLike) and is_video(source):
-            result = self.pipeline.check_video(source, self.pipeline.session(template=templates))
-        else:
-            result = self.pipeline.check(source, templates=templates)
+        source = source if isinstance(source, Frame) else as_media(source)
+        if not isinstance(source, Frame) and is_video(source):
+            session = self.pipeline.session(
+                template=templates, challenge=challenge, timeout_ms=timeout_ms, strictness=strictness
+            )
+            return self._verification(self.pipeline.check_video(source, session))
+        frame = as_frame(source)
+        if challenge or strictness or timeout_ms is not None:
+            raise InputError(f"{source} is one picture; a challenge, strictness or time-out needs a video or a camera.")
+        return self._verification(self.pipeline.check(frame, templates=templates))
+
+    def _verification(self, result: Result) -> Verification:
         similarity = max(_finite(result.similarities), default=None)
         return Verification(result.verdict is Verdict.LIVE, similarity, self._matcher["threshold"], result)
 
@@ -229,7 +251,7 @@ class Gallery:
         """Find whose face is the largest in a picture. A match does not need a live face.
 
         Args:
-            source: A frame, or the path of a picture.
+            source: A frame, or a picture: its path, its bytes or an open file.
             top: How many candidates to list, from 1 to 1,000.
 
         Returns:
@@ -239,26 +261,33 @@ class Gallery:
             raise InputError(f"The number of candidates must be 1 to {MAX_CANDIDATES}, not {top}.")
         matcher, frame = self._matcher, as_frame(source)
         size = matcher["shortlist_bytes"]
-        result = self.pipeline.check(frame, enroll=size > 0)
+        result = self.pipeline.check(frame, enroll=True)
         has_mesh = result.face is not None and result.face.confidence >= 0.5
+        # A picture that is unfit for a match still gets candidates.
+        probe = (
+            (result.template or self.pipeline.check(frame, enroll=True, ignore_quality=True).template)
+            if has_mesh
+            else None
+        )
         with transaction(self.path) as store:
             stored = store.shortlist_vectors(matcher["id"], size)
-            if result.template:
-                probe = unwrap(result.template, self.pipeline.manifest)[:size]
-                ids, count = search.shortlist(stored, probe, max(search.SHORTLIST, 4 * top))
+            if probe and size:
+                vector = unwrap(probe, self.pipeline.manifest)[:size]
+                ids, count = search.shortlist(stored, vector, max(search.SHORTLIST, 4 * top))
             else:
                 count = len(ids := [number for number, _ in stored])
-            rows = [self._read(store, number) for number in ids if has_mesh]
+            rows = [self._read(store, number) for number in ids if probe]
 
         best: dict[str, float] = {}
         for start in range(0, len(rows), _TEMPLATES_AT_ONCE):
             names, templates = zip(*rows[start : start + _TEMPLATES_AT_ONCE], strict=True)
-            for name, score in zip(names, self.pipeline.check(frame, templates=templates).similarities, strict=True):
+            compared = self.pipeline.check(frame, templates=templates, enroll=True)  # `enroll` finds the same face
+            for name, score in zip(names, compared.similarities, strict=True):
                 if _finite([score]):
                     best[name] = max(score, best.get(name, score))
         candidates = tuple(Candidate(name, best[name]) for name in sorted(best, key=lambda name: -best[name])[:top])
         threshold = search.threshold_among(count, matcher)
-        is_sure = candidates and candidates[0].score > threshold and result.reason not in QUALITY_REFUSALS
+        is_sure = candidates and candidates[0].score > threshold and not refusal(result)
         match = candidates[0].name if is_sure else None
         return Identification(match, candidates, threshold, dataclasses.replace(result, template=None))
 

@@ -1,7 +1,7 @@
 """A loaded model file."""
 
+import dataclasses
 import hashlib
-import os
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -10,9 +10,11 @@ from typing import Any, Self
 from numpy.typing import ArrayLike
 
 from facepad._frames.frame import Frame
+from facepad._frames.media import MediaSource, as_media
 from facepad._frames.videos import read_video
 from facepad._runtime import inputs
 from facepad._runtime.built_in import MATCHERS, announce_fallback, built_in_model
+from facepad._runtime.comparison import Comparison, refusal
 from facepad._runtime.engine import Engine
 from facepad._runtime.manifest import (
     CHECKSUM_KEY,
@@ -29,6 +31,8 @@ from facepad._runtime.templates import matcher_name, matcher_of
 from facepad._runtime.tickets import ticket_settings
 from facepad.errors import InputError, ModelError
 from facepad.files import MODEL_FILE, PathLike, write_atomically
+
+Source = Frame | MediaSource
 
 
 class Pipeline:
@@ -121,7 +125,7 @@ class Pipeline:
 
     def check(
         self,
-        source: Frame | PathLike,
+        source: Source,
         *,
         points: ArrayLike | None = None,
         templates: Sequence[bytes] | None = None,
@@ -131,7 +135,7 @@ class Pipeline:
         """Judge one picture.
 
         Args:
-            source: A `Frame`, or a picture file.
+            source: A `Frame`, or a picture: its path, its bytes or an open file.
             points: The two eyes, or all five face points, in place of the detector.
             templates: One person's. The verdict is then live only if the face also matches one of them.
             enroll: Ask for the face's template.
@@ -149,6 +153,45 @@ class Pipeline:
         if templates is not None:
             feed["templates"] = inputs.template_rows(templates, self.manifest)
         return Result.from_outputs(self.engine.run(feed), self.manifest, frame.scale)
+
+    def enroll(self, source: Source) -> bytes:
+        """Make a template from a photo of a face, or of an identity card. It need not be live.
+
+        Args:
+            source: A `Frame`, or a picture: its path, its bytes or an open file.
+
+        Returns:
+            The template, for `check`, `session` and `Gallery.add`, here or on any other host.
+
+        Raises:
+            FacepadError: The picture cannot be read, or does not show one clear, uncovered face.
+        """
+        return self._enrolled(*named_frame(source, "the picture"))[0]
+
+    def compare(self, first: Source, second: Source) -> Comparison:
+        """Say whether two pictures show one person. Either may be of an identity card, and neither need be live.
+
+        Args:
+            first: A `Frame`, or a picture: its path, its bytes or an open file.
+            second: Another.
+
+        Returns:
+            Whether they match, their similarity, and the liveness check of each.
+
+        Raises:
+            FacepadError: A picture cannot be read, or does not show one clear, uncovered face.
+        """
+        template, one = self._enrolled(*named_frame(first, "the first picture"))
+        _, other = self._enrolled(*named_frame(second, "the second picture"), templates=[template])
+        [similarity], threshold = other.similarities, self._use_matcher()["threshold"]
+        return Comparison(similarity > threshold, similarity, threshold, one, other)
+
+    def _enrolled(self, frame: Frame, name: str, **options: Any) -> tuple[bytes, Result]:
+        """The template, and the rest of the result."""
+        result = self.check(frame, enroll=True, **options)
+        if (problem := refusal(result)) or not result.template:
+            raise InputError(f"{name} {problem}.")
+        return result.template, dataclasses.replace(result, template=None)
 
     def session(
         self,
@@ -184,11 +227,11 @@ class Pipeline:
         settings = session_settings(self.manifest.limits, challenge, timeout_ms, strictness, enroll)
         return Session(self.engine, self.manifest, settings, rows)
 
-    def check_video(self, path: PathLike, session: Session | None = None) -> Result:
+    def check_video(self, path: MediaSource, session: Session | None = None) -> Result:
         """Run a session on a video file, which is decoded only as far as the verdict needs.
 
         Args:
-            path: The video.
+            path: The video: its path, its bytes or an open file.
             session: A new session, for options other than the defaults.
 
         Returns:
@@ -204,14 +247,17 @@ def as_pipeline(model: Pipeline | PathLike | None) -> Pipeline:
     return model if isinstance(model, Pipeline) else Pipeline.load(model)
 
 
-def as_frame(source: Frame | PathLike) -> Frame:
+def as_frame(source: Source) -> Frame:
     if isinstance(source, Frame):
         return source
-    if not isinstance(source, str | os.PathLike):
-        raise InputError(
-            f"Expected a path or a Frame, not {type(source).__name__}: an array does not say its channel order, "
-            "so wrap it with Frame.from_bgr (OpenCV) or Frame.from_rgb."
-        )
     from facepad._frames.pictures import read_picture  # camera apps never load Pillow
 
     return read_picture(source)
+
+
+def named_frame(source: Source, name: str) -> tuple[Frame, str]:
+    """The frame, and what messages call it: its file's name, or else `name`."""
+    if isinstance(source, Frame):
+        return source, name
+    media = as_media(source, name)
+    return as_frame(media), media.name

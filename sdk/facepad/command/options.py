@@ -28,3 +28,6 @@ GateChoices = Annotated[list[str] | None, Option("--gate", metavar=_STAGE, help=
 StepChoices = Annotated[list[str] | None, Option("--step", metavar=_STAGE, help="A session step; repeat for more.")]
 BuiltIn = Annotated[str | None, Option("--recipe", help="The built-in model to use: default or small.")]
 GalleryFile = Annotated[Path, Option("--gallery", help="The gallery's file.")]
+Challenge = Annotated[int, Option("--challenge", help="In a session, ask for this many actions.")]
+Strictness = Annotated[float, Option("--strictness", help="In a session, 1 asks for twice the evidence.")]
+TimeoutMs = Annotated[float | None, Option("--timeout-ms", help="End a session undecided after this long.")]
