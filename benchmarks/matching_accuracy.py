@@ -1,58 +1,137 @@
-"""Each matcher on real faces, with no score normalization."""
+"""The learned matchers at their own thresholds: owners, strangers, shared glasses and masks, and groups of people."""
 
+import itertools
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
-from matching_data import CAPTURES, LONDON
+import matching_sface
+import numpy as np
+from captures import SHARED_DATA, captures, print_row
+from matching_data import CAPTURES
+from numpy.typing import NDArray
 
-import facepad
-from facepad.evaluation import MatchingMethod, evaluate_matching
-from facepad.tables import read_table, write_table
+from facepad import FacepadError, Frame, Gallery, Pipeline
+from facepad._frames.pictures import read_rgb
+from facepad.simulation import paint, simulate_camera
+from facepad.simulation.accessories import Glasses, Mask
+from facepad.tables import read_table
 
-Files = Sequence[tuple[str, Path]]
-TURNED = ("left_3quarter", "right_3quarter")
-
-
-def london(expression: str, *views: str) -> Files:
-    return [(person.name, person / f"{expression}_{view}.jpg") for person in LONDON for view in views]
-
-
-def live_captures(folder: str) -> tuple[Files, Files]:
-    """Each subject's first picture, and all of them."""
-    rows = read_table(CAPTURES / folder / "manifest.csv", ["path", "label", "subject"])
-    files = [(row["subject"], row.path("path")) for row in rows if row["label"] == "bona_fide"]
-    return list(dict(reversed(files)).items()), files
+PEOPLE = {row["face_id"]: row for row in read_table(SHARED_DATA / "london" / "people.csv", ["face_id"])}
+VIEWS = ("front", "left_3quarter", "right_3quarter")
 
 
-def main() -> None:
-    front, students = london("neutral", "front"), live_captures("train/canada_students")[0]
-    experiments = {
-        "London: front, smiling front": (front, london("smiling", "front")),
-        "London: front, three-quarter": (front, london("neutral", *TURNED)),
-        "London: front, smiling three-quarter": (front, london("smiling", *TURNED)),
-        "London: three views, smiling three-quarter": (london("neutral", "front", *TURNED), london("smiling", *TURNED)),
-        "Canada students (tuned on): strangers only": (students[::2], students[1::2]),
-        "Webcam frames": live_captures("validate/webcam"),
-        "NUAA webcam frames": live_captures("validate/nuaa"),
+class Shot(NamedTuple):
+    person: str
+    rgb: paint.Picture
+
+
+class Pairs(NamedTuple):
+    """Probes by templates."""
+
+    matches: NDArray[np.bool_]
+    own: NDArray[np.bool_]
+    strangers: NDArray[np.bool_]
+    """Those that were compared. An owner with no face counts as refused."""
+    probes: NDArray[np.str_]
+    owners: NDArray[np.str_]
+
+    def among(self, people: Iterable[str]) -> "Pairs":
+        people = list(people)
+        both = np.outer(np.isin(self.probes, people), np.isin(self.owners, people))
+        return self._replace(own=self.own & both, strangers=self.strangers & both)
+
+    def owners_matched(self) -> str:
+        return f"{self.matches[self.own].mean():.1%} of {self.own.sum():,}" if self.own.any() else ""
+
+    def worst_owner(self) -> str:
+        own = [self.among([person]).own for person in set(self.owners)]
+        return f"{min(self.matches[pairs].mean() for pairs in own):.0%}" if self.own.any() else ""
+
+    def strangers_matched(self) -> str:
+        matched = self.matches[self.strangers]
+        return f"{matched.sum()} of {matched.size:,} ({matched.mean():.2%})"
+
+
+def compare(model: Pipeline, enrolled: Iterable[Shot], probes: Iterable[Shot], *, are_the_same: bool = False) -> Pairs:
+    """With the quality gates off, so that the matcher alone decides."""
+    made = [(s.person, model.check(Frame.from_rgb(s.rgb), enroll=True, ignore_quality=True).template) for s in enrolled]
+    templates = [template for _, template in made if template]
+    rows = [(s.person, model.check(Frame.from_rgb(s.rgb), templates=templates, ignore_quality=True)) for s in probes]
+    scores = np.full((len(rows), len(made)), np.nan)
+    scores[:, [bool(t) for _, t in made]] = [result.similarities or [np.nan] * len(templates) for _, result in rows]
+    people, owners = (np.array([person for person, _ in part]) for part in (rows, made))
+    is_own = people[:, None] == owners
+    own = is_own & ~np.eye(len(rows), dtype=bool) if are_the_same else is_own
+    return Pairs(scores > model.manifest.matcher["threshold"], own, ~is_own & ~np.isnan(scores), people, owners)
+
+
+def all_pairs(model: Pipeline, files: list[tuple[str, Path]]) -> Pairs:
+    return compare(model, *((Shot(who, read_rgb(path)[0]) for who, path in files) for _ in range(2)), are_the_same=True)
+
+
+def london(*names: str, edit: Callable[[paint.Picture], paint.Picture] = np.asarray) -> Iterable[Shot]:
+    for person, name in itertools.product(PEOPLE, names):
+        yield Shot(person, edit(read_rgb(SHARED_DATA / "london" / person / f"{name}.jpg")[0]))
+
+
+def wearing(model: Pipeline, accessory: Glasses | Mask) -> Pairs:
+    def edit(rgb: paint.Picture) -> paint.Picture:
+        return accessory.paint(rgb, model.check(Frame.from_rgb(rgb)).face.landmarks)
+
+    return compare(model, london("neutral_front", edit=edit), london("smiling_front", edit=edit))
+
+
+def three_view_refusals(model: Pipeline) -> list[str]:
+    refusals = []
+    with tempfile.TemporaryDirectory() as folder:
+        gallery = Gallery(Path(folder, "people.db"), model)
+        for person in PEOPLE:
+            try:
+                gallery.enroll(person, *(SHARED_DATA / "london" / person / f"neutral_{view}.jpg" for view in VIEWS))
+            except FacepadError as error:
+                refusals.append(str(error))
+    return refusals
+
+
+def report(model: Pipeline) -> None:
+    rng, others = np.random.default_rng(0), ("smiling_front", "smiling_left_3quarter", "neutral_right_3quarter")
+
+    def filmed(rgb: paint.Picture) -> paint.Picture:
+        return simulate_camera(paint.resize(rgb, (400, 400)), rng)
+
+    def live(name: str) -> list[tuple[str, Path]]:
+        return [(sample.subject, sample.path) for sample in captures(name) if sample.is_live]
+
+    studio = compare(model, london("neutral_front"), london(*others))
+    cameras = compare(model, london("neutral_front", edit=filmed), london(*others, edit=filmed))
+    cases = {
+        "webcam frames": all_pairs(model, live("webcam")),
+        "NUAA frames": all_pairs(model, live("nuaa")),
+        "US senators": all_pairs(model, [(p.stem, p) for p in sorted(CAPTURES.glob("train/us_senate/bona_fide/*"))]),
+        "London": studio,
+        "London, simulated cameras": cameras,
+        "London, the same painted glasses": wearing(model, Glasses()),
+        "London, the same painted mask": wearing(model, Mask()),
     }
-    models = {
-        "relight3d": facepad.Pipeline.load,
-    }
-    print("matcher | gallery, probes | probes | rank 1 | VR at 0.1% FAR | EER | VR at threshold | false accepts")
-    for name in sys.argv[1:] or models:
-        method = MatchingMethod(models[name]())
-        for title, parts in experiments.items():
-            with tempfile.TemporaryDirectory() as folder:
-                manifests = Path(folder, "gallery.csv"), Path(folder, "probes.csv")
-                for manifest, files in zip(manifests, parts, strict=True):
-                    write_table(manifest, ["subject", "path"], [(who, path.absolute()) for who, path in files])
-                found = evaluate_matching(*manifests, method).figures["experiments"]["all"]
-            rates = [f"{found[key] * 100:.1f}" for key in ("rank_1", "vr_at_0.001", "eer", "vr_at_threshold")]
-            accepts = f"{found['far_at_threshold'] * found['impostor_pairs']:.0f} of {found['impostor_pairs']}"
-            print(name, title, found["probes"], *rates, accepts, sep=" | ", flush=True)
+    print_row("pictures", "own pairs that match", "worst person", "strangers that match")
+    for name, pairs in cases.items():
+        print_row(name, pairs.owners_matched(), pairs.worst_owner(), pairs.strangers_matched())
+
+    print_row("group", "people", "own pairs", "strangers", "own pairs, cameras", "strangers, cameras")
+    for column in ("face_gender", "face_eth"):
+        for group in sorted({row[column] for row in PEOPLE.values()}):
+            if len(people := [person for person, row in PEOPLE.items() if row[column] == group]) > 1:
+                parts = studio.among(people), cameras.among(people)
+                print_row(group, len(people), *(c for p in parts for c in (p.owners_matched(), p.strangers_matched())))
+    refusals = three_view_refusals(model)
+    print(f"The three-view enrolment works for {len(PEOPLE) - len(refusals)} of {len(PEOPLE)}.", *refusals, sep="\n")
 
 
 if __name__ == "__main__":
-    main()
+    matching_sface.fetch()
+    for matcher in sys.argv[1:] or ("mobilefacenet", "sface"):
+        print(matcher)
+        report(Pipeline.load(recipe="small", matcher=matcher))

@@ -19,7 +19,7 @@ from facepad._runtime.templates import unwrap, wrap
 from facepad._scans.heads import drawn_head
 from facepad._scans.studio import SimulatedSubject
 from facepad.errors import InputError
-from facepad.plugin import ARCFACE_POINTS, Thresholds
+from facepad.plugin import ARCFACE_POINTS, Choice, Thresholds
 from harness import manual
 
 
@@ -201,3 +201,13 @@ def test_sface_agrees_with_the_published_network(london, tmp_path):
     gallery = facepad.Gallery(tmp_path / "people.db", model)
     gallery.enroll("ada", london[0] / "neutral_front.jpg")
     assert [gallery.identify(person / photo.name).match for person in london[:2]] == ["ada", None]
+
+
+def test_onnx_embedding_makes_the_published_network_a_matcher(london, tmp_path):
+    (tmp_path / "net.onnx").write_bytes(matching_sface.published().SerializeToString())
+    options = {"path": tmp_path / "net.onnx", "size": 112, "channels": "rgb", "scale": 1, "threshold": 0.4}
+    model = facepad.build("small", matcher=Choice("onnx-embedding", options))
+    sface, ada = facepad.Pipeline.load(recipe="small", matcher="sface"), london[0] / "neutral_front.jpg"
+    for person, is_ada in zip(london, (True, False), strict=False):
+        ours, theirs = (each.compare(ada, person / "smiling_front.jpg") for each in (model, sface))
+        assert (ours.match, ours.similarity) == (is_ada, pytest.approx(theirs.similarity, abs=0.005))
