@@ -36,10 +36,14 @@ def ticket_settings(ticket: str, manifest: Manifest) -> Numbers:
     found = _TICKET.fullmatch(ticket) if isinstance(ticket, str) and len(ticket) <= _LONGEST_TICKET else None
     if not found:
         raise InputError("The ticket is damaged, or from a newer facepad; pass it on just as the server issued it.")
-    if Setting.EVIDENCE not in manifest.codes["settings"]:
-        raise InputError("This model file is too old to answer a ticket; build or export it again.")
+    require_evidence(manifest)
     values = [float(value) for value in found[1].split(",")]
     return np.pad(values, (0, SETTING_SLOTS - len(values)))
+
+
+def require_evidence(manifest: Manifest) -> None:
+    if Setting.EVIDENCE not in manifest.codes["settings"]:
+        raise InputError("This model file is too old to answer a ticket; build or export it again.")
 
 
 def evidence_head(ticket: str) -> bytes:

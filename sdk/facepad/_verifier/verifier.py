@@ -8,7 +8,7 @@ from facepad._runtime import inputs
 from facepad._runtime.pipeline import Pipeline, as_pipeline
 from facepad._runtime.results import Result
 from facepad._runtime.session import Challenge, Session, session_settings
-from facepad._runtime.tickets import REPLAYS, new_ticket, ticket_settings
+from facepad._runtime.tickets import REPLAYS, new_ticket, require_evidence, ticket_settings
 from facepad._verifier.evidence import read_evidence
 from facepad._verifier.ledger import Ledger
 from facepad._verifier.refusal import EvidenceError, Refusal
@@ -54,6 +54,7 @@ class Verifier:
         self.ledger, self._clock = Ledger(path), clock
         self.pipeline = as_pipeline(pipeline)
         """The model."""
+        require_evidence(self.pipeline.manifest)
 
     def issue(
         self,
@@ -76,6 +77,8 @@ class Verifier:
         """
         if not 0 < lifetime_s <= LONGEST_LIFETIME_S:
             raise InputError(f"A ticket's lifetime must be above 0 and at most 86,400 seconds, not {lifetime_s}.")
+        if not isinstance(challenge, Challenge | int):  # a missing option must not turn the challenge off
+            raise InputError(f"`challenge` is a number of actions or a Challenge, not {challenge!r}; 0 is passive.")
         manifest = self.pipeline.manifest
         ticket = new_ticket(session_settings(manifest.limits, challenge, timeout_ms, strictness, enroll=False))
         # Read back, so that they are rounded as on the device.
