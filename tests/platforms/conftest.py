@@ -3,7 +3,9 @@ import pytest
 from facepad import Pipeline
 from facepad_export.folder import export_folder
 from facepad_export.targets import Target
+from footage import turning
 from platforms.browser import need_browser
+from platforms.material import LIVE, STRANGER, picture
 
 
 @pytest.fixture(scope="session")
@@ -38,3 +40,14 @@ def site(pipeline, tmp_path_factory):
 @pytest.fixture(scope="session")
 def default_site(default_pipeline, tmp_path_factory):
     return export(default_pipeline, Target.WEB, tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def owner(samples):
+    """A loop of RGB frames, 66 ms apart."""
+    return turning(picture(samples / LIVE), 24)
+
+
+@pytest.fixture(scope="session")
+def stranger(samples):
+    return turning(picture(samples / STRANGER), 24)

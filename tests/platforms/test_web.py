@@ -9,10 +9,9 @@ import pytest
 from selenium.webdriver import ActionChains, Keys
 
 from facepad.codes import OVAL_WIDTH, Action, Reason
-from footage import turning
 from harness import manual
 from platforms.browser import chromium, firefox, need_browser, serving, webkit
-from platforms.material import LIVE, PRINT, STRANGER, handheld, picture
+from platforms.material import PRINT, handheld, picture
 
 SCREENS = {"phone": (360, 640), "desktop": (1280, 720)}
 ENROLLED = 'document.querySelector("#verify").ariaDisabled === "false"'
@@ -75,16 +74,6 @@ def address(site):
         yield address
 
 
-@pytest.fixture(scope="module")
-def owner(samples):
-    return turning(picture(samples / LIVE), 24)
-
-
-@pytest.fixture(scope="module")
-def stranger(samples):
-    return turning(picture(samples / STRANGER), 24)
-
-
 @pytest.fixture(scope="class")
 def demo(address, pictures):
     with chromium() as page:
@@ -139,7 +128,7 @@ class TestInChromium:
         assert plugins["detail"] == "Wave."
 
     def test_a_challenge_shows_and_speaks_its_step_and_time(self, demo, owner):
-        demo.page.film(owner[:1], 200)
+        demo.page.film(owner[::2], 132)
         demo.hold("challenge", "!step.hidden")
         assert demo.text("step") == "1 of 3" and re.fullmatch(r"[1-5] s left", demo.text("time"))
         assert re.fullmatch(rf"{demo.text('title')}\. Step 1 of 3, [1-5] seconds left\.", demo.text("spoken"))
@@ -147,6 +136,11 @@ class TestInChromium:
         demo.page.run("camera.holds = () => false")
         assert demo.ending() == "A move came too late"
         demo.look("late")
+        second = demo.page.run("""
+            const { showGuidance } = await import(new URL("facepad-demo/screen.js", location.href));
+            for (const timeLeftMs of [4000, 1500]) showGuidance({ guidance: "Nod", step: 2, stepCount: 3, timeLeftMs });
+            return [step, time, spoken].map(({ textContent }) => textContent)""")
+        assert second == ["2 of 3", "2 s left", "Nod. Step 2 of 3, 4 seconds left."]
 
     def test_the_preview_shows_the_whole_frame_with_the_oval_at_its_size(self, demo, owner):
         demo.page.film([np.hstack([owner[0]] * 2)[100:500]])

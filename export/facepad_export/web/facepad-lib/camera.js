@@ -14,6 +14,7 @@ const STALL_MS = 5000;
 export async function runCamera(session, video, given = {}) {
   const options = typeof given === "function" ? { onProgress: given } : given;
   const { onProgress, signal } = checkOptions(options, ["onProgress", "signal"]);
+  require(video?.requestVideoFrameCallback, "runCamera needs a video element.");
   let opening, stream;
   try {
     signal?.throwIfAborted();

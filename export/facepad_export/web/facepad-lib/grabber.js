@@ -16,6 +16,7 @@ export class Grabber {
   async grab(source) {
     if (source instanceof Frame) return copyOf(source);
     if (source?.data) return copyOf(Frame.fromRgba(source));
+    require(!(source instanceof Blob), "A file must be decoded first; give `await createImageBitmap(file)`.");
     const width = source?.videoWidth ?? source?.naturalWidth ?? source?.width;
     const height = source?.videoHeight ?? source?.naturalHeight ?? source?.height;
     require(width > 0 && height > 0, "There is no picture yet; give a video that plays, or a picture that has loaded.");
