@@ -1,4 +1,4 @@
-"""A 1:1 match beside published SFace, then identification in galleries of 10,000 and 100,000 templates."""
+"""A 1:1 match beside published SFace, then mobilefacenet's search in galleries of 10,000 and 100,000 templates."""
 
 import itertools
 import resource
@@ -53,7 +53,7 @@ def one_to_many(pipeline: facepad.Pipeline, folder: str) -> None:
             named = sum(found[person].match == person.name for person in known)
             print(
                 f"{size:,} templates, {photo}: {seconds:.2f} s a photo; of {len(known)}, {first} first and {named} "
-                f"matched; {sum(bool(found[person]) for person in unknown)} of {len(unknown)} strangers matched; "
+                f"matched; {sum(bool(found[person].match) for person in unknown)} of {len(unknown)} strangers matched; "
                 f"threshold {found[known[0]].threshold:.3f}",
                 flush=True,
             )
@@ -61,6 +61,8 @@ def one_to_many(pipeline: facepad.Pipeline, folder: str) -> None:
 
 
 if __name__ == "__main__":
-    one_to_one(model := facepad.Pipeline.load())
+    for matcher in ("relight3d", "mobilefacenet"):
+        print(matcher)
+        one_to_one(model := facepad.Pipeline.load(recipe="small", matcher=matcher))
     with tempfile.TemporaryDirectory() as scratch:
         one_to_many(model, scratch)
