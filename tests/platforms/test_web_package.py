@@ -17,27 +17,32 @@ TOOLS = HERE / "node_modules/.bin"
 APP = """
     import { Pipeline } from "facepad";
 
-    const pipeline = await Pipeline.load();
+    const pipeline = await Pipeline.load().catch((error) => {
+      throw (document.title = error);
+    });
     const { score } = await pipeline.check(await createImageBitmap(await (await fetch("face.png")).blob()));
     document.title = String(score);"""
 
 
-@pytest.fixture(scope="module")
-def app(site, samples, tmp_path_factory):
-    """A project beside the exported folder, after the manual's command."""
+@pytest.fixture
+def app(samples, tmp_path):
     need(TOOLS / "vite")
-    app = tmp_path_factory.mktemp("app")
+    app = tmp_path
     (app / "public").mkdir()
     cv2.imwrite(app / "public/face.png", picture(samples / LIVE)[..., ::-1])
     (app / "package.json").write_text('{ "type": "module" }')
     (app / "index.html").write_text('<!doctype html><script type="module" src="main.ts"></script>')
     (app / "main.ts").write_text(APP)
-    [command] = re.findall(r"^npm install .*", "".join(manual.blocks("web.md", "sh")), re.MULTILINE)
-    run(*command.split()[:-1], site, "--offline", "--no-audit", cwd=app)
     return app
 
 
-def test_vite_serves_and_builds_an_app_with_no_settings(app, pipeline):
+def install(site, app, *options):
+    run("npm", "install", "--offline", "--no-audit", *options, site, cwd=app)
+
+
+@pytest.mark.parametrize("is_packed", ["false", "true"])
+def test_vite_serves_and_builds_an_app_with_no_settings(site, app, pipeline, is_packed):
+    install(site, app, f"--install-links={is_packed}")
     run(TOOLS / "vite", "build", "--base", "./", cwd=app)
     port = free_port()
     with (
@@ -51,7 +56,8 @@ def test_vite_serves_and_builds_an_app_with_no_settings(app, pipeline):
             assert float(page.driver.title) == pytest.approx(pipeline.check(app / "public/face.png").score, abs=1e-3)
 
 
-def test_the_declarations_accept_the_manual_and_refuse_mistakes(app):
+def test_the_declarations_accept_the_manual_and_refuse_mistakes(site, app):
+    install(site, app)
     mistakes = """
         import { Pipeline } from "facepad";
         const pipeline = await Pipeline.load();

@@ -11,6 +11,11 @@ import { Session } from "./session.js";
 import { ticketSettings } from "./ticket.js";
 
 const OWN_FILES = [new URL("../model.onnx", import.meta.url), new URL("../manifest.json", import.meta.url)];
+// From a linked package, Vite's development server gives only files that are imported. Nothing else runs this.
+if (import.meta.hot) {
+  import.meta.glob(["../{model.onnx,manifest.json,*.wasm}", "./{worker,ort}.js"], { query: "?url", eager: true });
+}
+
 const SESSION_OPTIONS = ["challenge", "actions", "actionLimitMs", "timeoutMs", "strictness", "enroll", "templates"];
 
 export class Pipeline {
