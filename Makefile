@@ -27,9 +27,10 @@ measure: setup
 	@test -d "$(FACEPAD_CAPTURES)/validate" || { echo "Set FACEPAD_CAPTURES; see docs/development.md." >&2; exit 2; }
 	set -e; for script in $$(grep -l '^if __name__' benchmarks/*.py); do echo "== $$script"; $(BIN)/python $$script; done
 
-# RECIPE=small puts the small model in them, and MODEL=FILE a model file of your own.
+# RECIPE=small puts the small model in them, and MODEL=FILE a model file of your own. ABI is the APK's processor.
 aar apk: setup
-	$(BIN)/python android_demo/build.py $@ $(if $(MODEL),--model "$(MODEL)") $(if $(RECIPE),--recipe "$(RECIPE)")
+	$(BIN)/python android_demo/build.py $@ $(if $(MODEL),--model "$(MODEL)") $(if $(RECIPE),--recipe "$(RECIPE)") \
+		$(if $(ABI),--abi "$(ABI)")
 
 lint: setup
 	$(BIN)/ruff check .

@@ -44,6 +44,8 @@
     </profile>
     <profile>
       <id>robolectric</id>
+      <!-- Two of its files are called junit.jar. -->
+      <properties><mdep.prependGroupId>true</mdep.prependGroupId></properties>
       <dependencies>
         <dependency><groupId>org.robolectric</groupId><artifactId>robolectric</artifactId><version>4.18.1</version></dependency>
         <dependency><groupId>org.robolectric</groupId><artifactId>android-all</artifactId><version>16-robolectric-13921718-2</version></dependency>

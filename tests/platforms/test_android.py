@@ -20,7 +20,6 @@ from platforms.hosts import ANDROID, BUILD, QUICK_JVM, ROOT, class_path, desktop
 
 APK = BUILD / "facepad-demo.apk"
 AAR = BUILD / f"maven/facepad/facepad-android/{facepad.__version__}/facepad-android-{facepad.__version__}.aar"
-ABIS = {"arm64-v8a", "armeabi-v7a", "x86_64"}
 
 
 def lines(page, program):
@@ -61,7 +60,7 @@ def test_it_is_signed(apk):
 def test_native_libraries_are_aligned_to_16_kb(apk):
     with zipfile.ZipFile(APK) as archive, APK.open("rb") as raw:
         libraries = [entry for entry in archive.infolist() if entry.filename.endswith(".so")]
-        assert {entry.filename.split("/")[1] for entry in libraries} == ABIS and len(libraries) == 2 * len(ABIS)
+        assert {entry.filename.split("/")[1] for entry in libraries} == {"arm64-v8a"} and len(libraries) == 2
         for entry in libraries:
             raw.seek(entry.header_offset + 26)
             start = entry.header_offset + 30 + sum(struct.unpack("<HH", raw.read(4)))
@@ -74,7 +73,7 @@ def test_native_libraries_are_aligned_to_16_kb(apk):
 def test_it_has_only_the_camera_and_no_backup_or_telemetry(manifest):
     badging = run("aapt2", "dump", "badging", APK)
     assert re.findall(r"uses-permission: name='(.*?)'", badging) == ["android.permission.CAMERA"]
-    assert "sdkVersion:'24'" in badging and "targetSdkVersion:'35'" in badging
+    assert "sdkVersion:'24'" in badging and "targetSdkVersion:'36'" in badging
     assert re.search(r"allowBackup\S*=false", manifest) and "debuggable" not in manifest
     assert "TelemetryInitializer" not in manifest and "facepad.android.NoTelemetry" in manifest
 

@@ -10,13 +10,15 @@ import numpy as np
 import onnx
 import pytest
 
-from facepad import Action, Frame, Gallery, Reason, Verdict
+from facepad import Action, Frame, Gallery, Reason, Verdict, Verifier
 from facepad._frames.buffers import FORMATS, camera_buffer
 from facepad_export.folder import export_folder
 from facepad_export.self_test import portrait
 from facepad_export.targets import Target
+from footage import turning
 from platforms import material
 from platforms.hosts import ANDROID, QUICK_JVM, ROOT, desktop_jar, java_runner, run
+from verifier.attempts import Clock
 
 PICTURES = {
     "live": material.LIVE,
@@ -38,7 +40,12 @@ def buffers(samples):
 
 
 @pytest.fixture(scope="module")
-def said(folder, buffers, samples, pipeline):
+def verifier(folder, pipeline):
+    return Verifier(folder / "tickets.db", pipeline, clock=Clock())
+
+
+@pytest.fixture(scope="module")
+def said(folder, buffers, samples, pipeline, verifier):
     jar, live = desktop_jar(), material.picture(samples / material.LIVE)
     gallery = Gallery(folder / "people.db", pipeline)
     for name, picture in ("Zoë", "live"), ("Zoë", "again"), ("Kim", "stranger"):
@@ -46,9 +53,17 @@ def said(folder, buffers, samples, pipeline):
     export_folder(pipeline, Target.ANDROID, folder, gallery.path)
 
     previews = {f"preview{index}": camera_buffer(portrait()[:51], *layout) for index, layout in enumerate(PREVIEWS)}
-    for name, buffer in (buffers | previews).items():
+    clips = {
+        f"{name}{index}": camera_buffer(rgb, "camera2", 270)
+        for name in ("live", "stranger")
+        for index, rgb in enumerate(turning(material.picture(samples / PICTURES[name]), 8, 200))
+    }
+    for name, buffer in (buffers | previews | clips).items():
         (folder / f"{name}.bin").write_bytes(buffer.data)
         (folder / f"{name}.layout").write_text(",".join(map(str, buffer.layout)))
+    (folder / "python.template").write_bytes(pipeline.check(buffers["live"].to_frame(), enroll=True).template)
+    for name in "owner", "print":
+        (folder / f"{name}.ticket").write_text(verifier.issue(challenge=0))
     (folder / "live.nv21").write_bytes(camera_buffer(live, "nv21", 270).data)
     (folder / "live.rgba").write_bytes(camera_buffer(live, "rgba", mirrored=True).data)
     for name, content in unfit_models(pipeline.content, folder).items():
@@ -86,7 +101,8 @@ def unfit_models(content, folder):
         ("enrolled attack", "null"),
         ("enrolled early", "null"),
         ("session same", "live (looks_live)"),
-        ("session stranger", "undecided (timed_out)"),
+        ("session stranger", "undecided (no_match)"),
+        ("frozen", "false"),
         ("strict", "undecided (timed_out)"),
         ("unmet", "undecided (challenge_failed)"),
         ("prompts", "[TURN_RIGHT, NOD]"),
@@ -94,8 +110,8 @@ def unfit_models(content, folder):
         ("ended early", "undecided (ended_early)"),
         ("cause", "[null, NO_FACE, no_face, Put your face in the middle]"),
         ("cause of a verdict", "null null"),
-        ("step", "1 of 3, 4000.0"),
-        ("ticket", "undecided (nod) of 2, 1500.5"),
+        ("step", "1 of 3, 2000.0"),
+        ("ticket", "undecided (nod) of 2, 750.25"),
         ("ticket again", "false"),
         ("evidence of no frame", b"FPEV\x01\x16fp1:0123456789abcdef:1".hex()),
         ("final stays", "undecided (ended_early)"),
@@ -103,6 +119,12 @@ def unfit_models(content, folder):
         ("attempts", "3 attack (looks_like_attack) null"),
         ("best frame", "true false"),
         ("stranger", "undecided (no_match)"),
+        ("python's template", "live (looks_live)"),
+        ("compare verdicts", "[true, true, false]"),
+        ("compare stranger", "false"),
+        ("card", "true"),
+        ("card of another", "false"),
+        ("sideways card", "true"),
         ("gallery", "2 live (looks_live)"),
         ("gallery other", "undecided (no_match)"),
         ("store", "true"),
@@ -132,6 +154,7 @@ def test_outcomes(said, name, expected):
         ("ticket and option", "INPUT: A ticket sets the session's options"),
         ("bad tickets", r"\[INPUT: The ticket is damaged[^:]*\]$"),
         ("old model's ticket", "INPUT: This model file is too old"),
+        ("compare nobody", r"INPUT: The second picture cannot be compared \(no face\)"),
         ("no templates", "INPUT: There is no template"),
         ("null template", "INPUT: There is no template"),
         ("cut template", "TEMPLATE: .*damaged"),
@@ -162,18 +185,23 @@ def test_each_factory_gives_pythons_result(said, buffers, pipeline, samples):
     result = pipeline.check(buffers["live"].to_frame(), enroll=True)
     rgb = pipeline.check(Frame.from_rgb(material.picture(samples / material.LIVE)))
     similarity = pipeline.check(buffers["again"].to_frame(), templates=[result.template]).similarities[0]
-    found = [float(said[name]) for name in ("score", "nv21", "rgba", "similarity")]
-    assert found == pytest.approx([result.score, result.score, rgb.score, similarity], abs=1e-3)
+    found = [float(said[name]) for name in ("score", "nv21", "rgba", "similarity", "compare")]
+    assert found == pytest.approx([result.score, result.score, rgb.score, similarity, similarity], abs=1e-3)
     assert json.loads(said["points"]) == pytest.approx(np.ravel(result.face.points), abs=0.1)
 
 
-def test_a_stored_template_has_the_documented_form_and_is_encrypted(said, folder, pipeline, buffers):
+def test_a_stored_template_opens_in_python_and_is_encrypted(said, folder, pipeline, buffers):
     identity = pipeline.manifest.matcher["id"].encode()
     head, stored = b"FPTP\1" + bytes([len(identity)]) + identity, (folder / "session.template").read_bytes()
     assert stored.startswith(head)
-    assert pipeline.check(buffers["live"].to_frame(), templates=[stored[len(head) :]]).verdict is Verdict.LIVE
+    assert pipeline.check(buffers["live"].to_frame(), templates=[stored]).verdict is Verdict.LIVE
     sealed = (folder / "sealed").read_bytes()
-    assert identity not in sealed and stored[-2000:-1968] not in sealed
+    assert identity not in sealed and stored[-100:-68] not in sealed
+
+
+def test_pythons_verifier_judges_javas_evidence(said, folder, verifier):
+    verdicts = [verifier.verify((folder / f"{name}.evidence").read_bytes()).verdict for name in ("owner", "print")]
+    assert verdicts == [Verdict.LIVE, Verdict.ATTACK]
 
 
 def test_the_preview_is_the_upright_picture(said, folder):

@@ -7,6 +7,7 @@ import pytest
 
 from facepad._frames.buffers import FORMATS, camera_buffer
 from facepad_export.self_test import Case
+from footage import turning
 from platforms.browser import in_page
 from platforms.hosts import BUILD, QUICK_JVM, desktop_jar, java_runner, java_self_test, need, run
 from platforms.material import LIVE, LIVE_AGAIN, PRINT, STRANGER, handheld, picture, with_cases
@@ -36,8 +37,10 @@ def matching(samples):
 
 
 def session(samples, name, frame_ms, **settings):
-    frames = [front(rgb) for rgb in handheld(picture(samples / name), round(3000 / frame_ms))]
-    verifies = settings.pop("verifies", False)
+    """A print sways, as does a face that is held `still`. Any other head turns."""
+    verifies, still = settings.pop("verifies", False), settings.pop("still", name == PRINT)
+    rgb, count = picture(samples / name), round(3000 / frame_ms)
+    frames = list(map(front, handheld(rgb, count) if still else turning(rgb, count, frame_ms)))
     return Case(f"{name} {settings} {verifies}", frames, {"session": 1} | settings, verifies, frame_ms)
 
 
@@ -49,7 +52,8 @@ def cases(samples):
         *matching(samples),
         session(samples, LIVE, 33, enroll=1),
         session(samples, LIVE, 100, verifies=True),
-        session(samples, STRANGER, 350, verifies=True, timeout_ms=1500),
+        session(samples, STRANGER, 350, verifies=True),
+        session(samples, LIVE, 200, still=True, timeout_ms=2500),
         session(samples, PRINT, 100),
         session(samples, LIVE, 200, challenge_count=2, challenge_seed=2**52 - 1, action_limit_ms=1000),
         Case("webcam clip", webcam, {"session": 1, "strictness": 5}, frame_ms=130),
@@ -85,7 +89,7 @@ def assert_passed(report):
 def test_java(cases, pipeline, exported, tmp_path):
     assert_passed(java_self_test(with_cases(exported, tmp_path, pipeline, cases)))
     endings, matches = final_reasons(tmp_path)
-    assert {"looks_live", "looks_like_attack", "timed_out", "challenge_failed"} <= endings
+    assert {"looks_live", "looks_like_attack", "timed_out", "no_match", "challenge_failed"} <= endings
     assert {"looks_live", "no_match"} <= matches
 
 

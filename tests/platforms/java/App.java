@@ -11,6 +11,8 @@ import javax.crypto.spec.SecretKeySpec;
 public class App {
     static Pipeline pipeline;
     static Frame live, again, stranger, print;
+    /** Clips of a head that turns, with a frame for each 200 ms. */
+    static List<Frame> owner, other;
 
     public static void main(String[] arguments) throws Exception {
         pipeline = Pipeline.load(new File("model.onnx"));
@@ -18,6 +20,8 @@ public class App {
         again = frame("again");
         stranger = frame("stranger");
         print = frame("print");
+        owner = clip("live");
+        other = clip("stranger");
         frames();
         sessions();
         tickets();
@@ -54,15 +58,16 @@ public class App {
     }
 
     static void sessions() throws Exception {
-        Result enrolled = until(pipeline.session(new Options().withEnrollment()), live);
+        Result enrolled = until(pipeline.session(new Options().withEnrollment()), owner);
         Files.write(Path.of("session.template"), enrolled.getTemplate().toBytes());
-        say("enrolled attack", () -> until(pipeline.session(new Options().withEnrollment()), print).getTemplate());
+        say("enrolled attack", () -> until(pipeline.session(new Options().withEnrollment()), List.of(print)).getTemplate());
         say("enrolled early", () -> pipeline.session(new Options().withEnrollment()).update(live, 0).getTemplate());
-        Options verify = new Options().withTemplate(enrolled.getTemplate()).withTimeoutMs(2000);
-        say("session same", () -> until(pipeline.session(verify), live));
-        say("session stranger", () -> until(pipeline.session(verify), stranger));
-        say("strict", () -> until(pipeline.session(new Options().withStrictness(100).withTimeoutMs(2000)), live));
-        say("unmet", () -> until(pipeline.session(new Options().withChallenge(1).withActionLimitMs(500)), live));
+        Options verify = new Options().withTemplate(enrolled.getTemplate());
+        say("session same", () -> until(pipeline.session(verify), owner));
+        say("session stranger", () -> until(pipeline.session(verify), other));
+        say("frozen", () -> until(pipeline.session(new Options().withTimeoutMs(3000)), List.of(live)).isLive());
+        say("strict", () -> until(pipeline.session(new Options().withStrictness(100).withTimeoutMs(2000)), owner));
+        say("unmet", () -> until(pipeline.session(new Options().withChallenge(1).withActionLimitMs(500)), owner));
         say("prompts", () -> IntStream.range(0, 24)
                 .mapToObj(index -> prompt(pipeline.session(new Options().withChallenge(1, Action.NOD, Action.TURN_RIGHT))))
                 .map(Result::getReason)
@@ -82,21 +87,26 @@ public class App {
             Result asked = prompt(pipeline.session(new Options().withChallenge(3).withActionLimitMs(4000)));
             return asked.getStep() + " of " + asked.getStepCount() + ", " + asked.getTimeLeftMs();
         });
-        say("final stays", () -> until(early, live));
+        say("final stays", () -> until(early, owner));
         Session ended = pipeline.session(new Options().withEnrollment());
-        until(ended, live);
+        until(ended, owner);
         say("state after the end", () -> heldBy(early) + " " + heldBy(ended));
         say("bad challenge", () -> pipeline.session(new Options().withChallenge(9)));
         say("empty challenge", () -> new Options().withChallenge(0));
         say("bad strictness", () -> new Options().withStrictness(Double.NaN));
     }
 
-    static void tickets() {
+    static void tickets() throws Exception {
         String head = "fp1:0123456789abcdef:", ticket = head + "1,0,0,0,2,4,77,1500.5,0,1";
         say("ticket", () -> {
             Result asked = prompt(pipeline.session(ticket));
             return asked + " of " + asked.getStepCount() + ", " + asked.getTimeLeftMs();
         });
+        for (String name : List.of("owner", "print")) {
+            Session answering = pipeline.session(Files.readString(Path.of(name + ".ticket")));
+            until(answering, name.equals("owner") ? owner : List.of(print));
+            Files.write(Path.of(name + ".evidence"), answering.evidence());
+        }
         say("evidence of no frame", () -> HexFormat.of().formatHex(pipeline.session(head + 1).evidence()));
         say("evidence with no ticket", () -> pipeline.session().evidence());
         say("ticket and option", () -> pipeline.session(new Options().withTicket(ticket).withChallenge(1)));
@@ -120,11 +130,14 @@ public class App {
         int count = sessions;
         say("attempts", () -> count + " " + refused.update(live, 1e6) + " " + refused.getBestFrame());
 
-        Frame camera = frame("live");
         Attempts passed = new Attempts(pipeline, new Options(), 3);
-        for (int ms = 0; !passed.update(camera, ms).isFinal(); ms += 300) {}
-        lastBuffer.put(new byte[lastBuffer.remaining()]); // the camera takes its buffer back
-        say("best frame", () -> Arrays.equals(passed.getBestFrame().toArgb(), live.toArgb()) + " " + passed.canRetry());
+        Frame best = null;
+        for (int index = 0; index < 60 && passed.getBestFrame() == null; index++) {
+            if (passed.update(frame("live" + index % 8), 200 * index).isBestFrame()) best = owner.get(index % 8);
+            lastBuffer.put(new byte[lastBuffer.remaining()]); // the camera takes its buffer back
+        }
+        int[] expected = best.toArgb();
+        say("best frame", () -> Arrays.equals(passed.getBestFrame().toArgb(), expected) + " " + passed.canRetry());
     }
 
     static void templates() throws Exception {
@@ -132,6 +145,17 @@ public class App {
         byte[] stored = template.toBytes();
         say("similarity", () -> pipeline.verify(again, Template.fromBytes(stored)).getSimilarities()[0]);
         say("stranger", () -> pipeline.verify(stranger, template));
+        say("python's template", () -> pipeline.verify(again, Template.fromBytes(Files.readAllBytes(Path.of("python.template")))));
+        say("compare", () -> pipeline.compare(live, again).getSimilarity());
+        say("compare verdicts", () -> {
+            Comparison same = pipeline.compare(stranger, print);
+            return List.of(same.isMatch(), same.getFirst().isLive(), same.getSecond().isLive());
+        });
+        say("compare stranger", () -> pipeline.compare(live, stranger).isMatch());
+        say("compare nobody", () -> pipeline.compare(live, Frame.nv21(new byte[6], 2, 2)));
+        say("card", () -> pipeline.compare(frame("card"), frame("holder")).isMatch());
+        say("card of another", () -> pipeline.compare(live, frame("card")).isMatch());
+        say("sideways card", () -> pipeline.compare(frame("holder"), frame("card").withRotation(0)).isMatch());
         say("no templates", () -> pipeline.verify(live, List.of()));
         say("null template", () -> new Options().withTemplate(null));
         say("cut template", () -> pipeline.verify(live, Template.fromBytes(Arrays.copyOf(stored, stored.length - 1))));
@@ -221,8 +245,12 @@ public class App {
         return Frame.yuv420(all, u, v, layout[0], layout[1], layout[5], layout[7], layout[8]).withRotation(layout[2]);
     }
 
-    static Result until(Session session, Frame frame) {
-        for (int ms = 1000; !session.update(frame, ms).isFinal(); ms += 200) {}
+    static List<Frame> clip(String name) {
+        return IntStream.range(0, 8).mapToObj(index -> frame(name + index)).toList();
+    }
+
+    static Result until(Session session, List<Frame> clip) {
+        for (int index = 0; !session.update(clip.get(index % clip.size()), 1000 + 200 * index).isFinal(); index++) {}
         return session.getResult();
     }
 
@@ -238,7 +266,9 @@ public class App {
     }
 
     static Result prompt(Session session) {
-        for (int ms = 0; session.update(live, ms).getStep() == 0 && !session.getResult().isFinal(); ms += 250) {}
+        for (int index = 0; session.getResult().getStep() == 0 && !session.getResult().isFinal(); index++) {
+            session.update(owner.get(index % 8), 200 * index);
+        }
         return session.getResult();
     }
 

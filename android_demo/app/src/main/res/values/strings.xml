@@ -8,7 +8,7 @@
     <string name="verify">Verify</string>
     <string name="forget">Forget me</string>
     <string name="self_test">Self-test</string>
-    <string name="welcome">Nothing leaves this phone.</string>
+    <string name="welcome">Choose what to try. Nothing leaves this phone.</string>
     <string name="live">A live person.</string>
     <string name="verified">A live person, and the enrolled one.</string>
     <string name="refused">Not accepted.</string>

@@ -91,7 +91,10 @@ public final class Pipeline implements AutoCloseable {
         return run(frame, request(new Options()));
     }
 
-    /** Judge one picture, and give its face's template whatever the verdict, as for a photo from a document. */
+    /**
+     * Judge one picture, and give its face's template whatever the verdict, as for an identity card. If the picture is
+     * unfit for matching, there is no template, and the reason says why.
+     */
     public Result enroll(Frame frame) {
         return run(frame, request(new Options().withEnrollment()));
     }
@@ -103,6 +106,21 @@ public final class Pipeline implements AutoCloseable {
 
     public Result verify(Frame frame, Collection<Template> templates) {
         return run(frame, request(new Options().withTemplates(templates)));
+    }
+
+    /** Whether two pictures show one person, live or not. It throws if either is unfit for matching. */
+    public Comparison compare(Frame first, Frame second) {
+        Options enrolling = new Options().withEnrollment();
+        Result one = enrolled("first", first, enrolling);
+        return new Comparison(one, enrolled("second", second, enrolling.withTemplate(one.template)));
+    }
+
+    private Result enrolled(String which, Frame frame, Options options) {
+        Result result = run(frame, request(options));
+        String problem = result.getReasonName().replace('_', ' ');
+        FacepadException.require(
+                result.template != null, "The " + which + " picture cannot be compared (" + problem + "); use another.");
+        return result;
     }
 
     public Session session() {

@@ -54,12 +54,17 @@ public final class Facepad {
 
     /** An upright bitmap. Its pixels are copied. */
     public static Frame frame(Bitmap bitmap) {
-        Bitmap rgba =
+        Bitmap readable =
                 bitmap.getConfig() == Bitmap.Config.ARGB_8888 ? bitmap : bitmap.copy(Bitmap.Config.ARGB_8888, false);
-        ByteBuffer pixels = ByteBuffer.allocate(rgba.getByteCount());
-        rgba.copyPixelsToBuffer(pixels);
+        int width = bitmap.getWidth(), height = bitmap.getHeight();
+        ByteBuffer pixels = ByteBuffer.allocate(4 * width * height);
+        int[] row = new int[width];
+        for (int y = 0; y < height; y++) {
+            readable.getPixels(row, 0, width, 0, y, width, 1); // in sRGB, whatever the bitmap's own colour space
+            for (int argb : row) pixels.putInt(Integer.rotateLeft(argb, 8));
+        }
         pixels.rewind();
-        return Frame.rgba(pixels, rgba.getWidth(), rgba.getHeight(), rgba.getRowBytes());
+        return Frame.rgba(pixels, width, height, 4 * width);
     }
 
     /** A picture file, such as one that the user has picked. It is turned as its EXIF data says. */
