@@ -25,6 +25,8 @@ PICTURES = {
     "again": material.LIVE_AGAIN,
     "stranger": material.STRANGER,
     "print": material.PRINT,
+    "card": "../faults/id_card.jpg",
+    "holder": "../london/002/smiling_front.jpg",
 }
 PREVIEWS = list(itertools.product(FORMATS, (0, 90, 180, 270), (False, True)))
 
