@@ -162,8 +162,16 @@ public final class Camera {
         }
     }
 
-    @Implements(value = CaptureRequest.Builder.class, callThroughByDefault = false)
+    @Implements(CaptureRequest.Builder.class)
     public static class Request {
+        @Implementation
+        protected void addTarget(Surface target) {}
+
+        @Implementation
+        protected CaptureRequest build() {
+            return null;
+        }
+
         @Implementation
         protected <T> void set(CaptureRequest.Key<T> key, T value) {
             current.request.put(key, value);
