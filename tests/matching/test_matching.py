@@ -16,8 +16,6 @@ from facepad._gallery import search
 from facepad._graph.model_file import with_thresholds
 from facepad._runtime.engine import Engine
 from facepad._runtime.templates import unwrap, wrap
-from facepad._scans.heads import drawn_head
-from facepad._scans.studio import SimulatedSubject
 from facepad.errors import InputError
 from facepad.plugin import ARCFACE_POINTS, Choice, Thresholds
 from harness import manual
@@ -60,23 +58,20 @@ def test_commands(run, london, tmp_path):
     assert not (tmp_path / "typo.db").exists()
 
 
-def test_the_manual(open3d, london, tmp_path, monkeypatch, capsys):
+def test_the_manual(london, tmp_path, monkeypatch, capsys):
     photos = {"ada/front": "neutral_front", "ada/left": "neutral_left_3quarter", "ada/right": "neutral_right_3quarter"}
     links = {name: london[0] / f"{photo}.jpg" for name, photo in (photos | {"selfie": "smiling_front"}).items()}
     links |= {f"people/{person.name}/front": person / "neutral_front.jpg" for person in london[:3]}
     for name, photo in links.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / f"{name}.jpg").symlink_to(photo)
-    person = SimulatedSubject(drawn_head(np.random.default_rng(0)))
-    (tmp_path / "scan.obj").write_text(person.obj)
-    Image.fromarray(person.lit(np.eye(3), np.array([0, 0, -1.0]))).save(tmp_path / "scan.png")
     for command in manual.commands("matching.md"):
         manual.run(command, tmp_path)
     assert np.asarray(Image.open(tmp_path / "compared.png"))[:240, -240:].std() > 20
     monkeypatch.chdir(tmp_path)
     exec(*manual.blocks("matching.md", "python"), {})
-    assert [line.split()[0] for line in capsys.readouterr().out.splitlines()] == ["True", "Ada"]
-    assert [person[:2] for person in facepad.Gallery("people.db").people()] == [("Ada", 2), ("Bo", 1)]
+    assert [line.split()[0] for line in capsys.readouterr().out.splitlines()] == ["True", "True", "Ada"]
+    assert [person[:2] for person in facepad.Gallery("people.db").people()] == [("Ada", 2)]
 
 
 def test_photos_need_neither_plugins_nor_open3d(pipeline, portrait, tmp_path):
