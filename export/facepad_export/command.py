@@ -23,8 +23,12 @@ def export(
 
     if model and (recipe or feature):
         raise BadParameter("--model is a finished file, so it takes no --recipe or --feature.")
-    if feature or recipe not in (None, "default", "small"):
+    if recipe not in (None, "default", "small"):
         pipeline = facepad.build(recipe=recipe, features=feature)
+    elif feature:
+        people = facepad.Gallery(gallery).people() if gallery else []
+        made_by = people[0].matcher.rpartition("-")[0] if people else None
+        pipeline = facepad.build(recipe=recipe, features=feature, matcher=made_by)
     else:
         pipeline = facepad.Pipeline.load(model, recipe=recipe)
     if gallery:

@@ -72,7 +72,7 @@ def test_the_released_matchers_keep_their_identities(name):
     assert f"{name}-{identity(*stages)}" == RELEASED[name]
 
 
-def test_a_released_gallery_and_its_bare_templates_still_work(small, london, tmp_path):
+def test_a_released_gallery_and_its_bare_templates_still_work(run, small, london, tmp_path):
     old = facepad.Pipeline.load(recipe="small", matcher="relight3d")
     bare, probe = unwrap(old.enroll(london[0] / "neutral_front.jpg"), old.manifest), london[0] / "smiling_front.jpg"
     with transaction(tmp_path / "people.db", write=True, create=True) as store:
@@ -81,6 +81,8 @@ def test_a_released_gallery_and_its_bare_templates_still_work(small, london, tmp
     gallery.enroll("bo", london[1] / "neutral_front.jpg")
     assert gallery.verify("ada", probe) and {person.matcher for person in gallery.people()} == {RELEASED["relight3d"]}
     assert facepad.Gallery(gallery.path, small).pipeline is gallery.pipeline
+    run("export", "--target", "onnx", "--feature", "padnet", "--gallery", gallery.path, "-o", tmp_path / "out")
+    assert RELEASED["relight3d"] in (tmp_path / "out/gallery.tsv").read_text()
 
     assert old.check(probe, templates=[bare]).verdict == "live"
     for template in (bare, *gallery.templates("ada"), bare[: small.manifest.template_bytes]):

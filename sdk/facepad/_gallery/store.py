@@ -106,8 +106,8 @@ class Transaction:
 
     def _foreign(self, name: str, made_by: str, matcher: str) -> GalleryError:
         return GalleryError(
-            f"{name!r} was enrolled in {self.path} with the matcher {made_by}, and this model has {matcher}; use the "
-            "model that enrolled them (--model), or enrol them again with --replace."
+            f"{name!r} was enrolled in {self.path} with the matcher {made_by}, and this model has {matcher}; give "
+            "--model one from `facepad build --matcher NAME`, or enrol them again with --replace."
         )
 
     def _damaged(self, name: str) -> GalleryError:
