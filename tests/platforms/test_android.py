@@ -137,9 +137,9 @@ def test_the_library_and_the_app_call_only_what_android_7_has(aar, tmp_path):
 
 def test_the_manuals_kotlin_compiles(aar, tmp_path):
     by_reason = "fun resource(result: facepad.Result): Int = facepad.android.Guidance.of(result.reason)"
-    sources = [tmp_path / f"Example{index}.kt" for index in range(3)]
-    for source, code in zip(sources, [*manual.blocks("android.md", "kotlin"), by_reason], strict=True):
-        source.write_text(code)
+    for index, code in enumerate([*manual.blocks("android.md", "kotlin"), by_reason]):
+        (tmp_path / f"Example{index}.kt").write_text(code)
+    sources = sorted(tmp_path.glob("*.kt"))
     kotlin = jars("kotlin")
     libraries = class_path(jars("android") / "android-all.jar", aar / "classes.jar", kotlin / "kotlin-stdlib.jar")
     compiler = "-cp", kotlin / "*", "org.jetbrains.kotlin.cli.jvm.K2JVMCompiler", "-no-stdlib", "-no-reflect"

@@ -227,6 +227,12 @@ def test_the_runner_explains_its_usage(exported):
     assert "Usage" in java_runner("benchmark", exported, "many", status=2)
 
 
+@pytest.mark.parametrize(("heap", "message"), [("75m", "damaged"), ("30m", "memory is too small")])
+def test_a_model_file_needs_its_size_in_memory_only_once(heap, message, tmp_path):
+    (tmp_path / "model.onnx").write_bytes(bytes(40_000_000))
+    assert message in run("java", *QUICK_JVM, f"-Xmx{heap}", "-jar", desktop_jar(), "self-test", tmp_path, status=1)
+
+
 def test_a_cut_self_test_is_named(exported, tmp_path):
     data = shutil.copytree(exported, tmp_path / "copy") / "self-test.bin"
     data.write_bytes(data.read_bytes()[:1000])

@@ -67,6 +67,7 @@ public class DemoTest extends Phone {
         tap(ticket);
         AlertDialog dialog = ShadowAlertDialog.getLatestAlertDialog();
         ((EditText) ((ViewGroup) dialog.findViewById(android.R.id.custom)).getChildAt(0)).setText(text);
+        screenshot("ticket", dialog.getWindow().getDecorView());
         dialog.getButton(AlertDialog.BUTTON_POSITIVE).performClick();
         settle();
     }
@@ -90,7 +91,7 @@ public class DemoTest extends Phone {
     }
 
     @Test
-    public void anEnrolmentOutlivesTheActivityUntilItIsForgotten() {
+    public void anEnrolmentOutlivesTheActivityUntilItIsForgotten() throws Exception {
         tap(verify);
         assertEquals("Enrol first.", text(status));
         tap(enrol);
@@ -106,6 +107,7 @@ public class DemoTest extends Phone {
         assertEquals(VERIFIED, finish("live"));
 
         tap(forget);
+        assertEquals("Your template is deleted.", awaitText(status));
         Bitmap forgotten = screenshot("forgotten");
         camera.seen = null;
         assertTrue("A face is still on the screen.", !canDraw() || forgotten.sameAs(screenshot("forgotten")));

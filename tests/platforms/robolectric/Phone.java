@@ -127,12 +127,15 @@ public abstract class Phone {
         settle();
     }
 
-    /** Also saved, as screenshots/NAME.png. */
     Bitmap screenshot(String name) {
+        return screenshot(name, app.get().getWindow().getDecorView());
+    }
+
+    /** Also saved, as screenshots/NAME.png. */
+    static Bitmap screenshot(String name, View screen) {
         pass(FRAME_MS);
-        View screen = app.get().getWindow().getDecorView();
+        if (!canDraw()) return null;
         Bitmap picture = Bitmap.createBitmap(screen.getWidth(), screen.getHeight(), Bitmap.Config.ARGB_8888);
-        if (!canDraw()) return picture;
         screen.jumpDrawablesToCurrentState();
         screen.draw(new Canvas(picture));
         try (OutputStream file = new FileOutputStream("screenshots/" + name + ".png")) {

@@ -35,6 +35,9 @@ public interface Folder {
             return content.toByteArray();
         } catch (IOException error) {
             throw FacepadException.of("read " + name, error);
+        } catch (OutOfMemoryError error) {
+            String message = "Cannot read " + name + ": the app's memory is too small for it.";
+            throw new FacepadException(FacepadException.Kind.INPUT, message, error);
         }
     }
 }

@@ -50,7 +50,7 @@ public final class MainActivity extends Activity {
         onTap(R.id.enrol_photo, () -> pickFile(Intent.ACTION_OPEN_DOCUMENT, "image/*", PICK_PHOTO));
         onTap(R.id.ticket, this::askForTicket);
         onTap(R.id.verify, this::verify);
-        onTap(R.id.forget, this::forget);
+        onTap(R.id.forget, () -> inBackground(this::forget));
         onTap(R.id.self_test, () -> startActivity(new Intent(this, SelfTestActivity.class)));
         arrange(getResources().getConfiguration());
     }
@@ -172,9 +172,10 @@ public final class MainActivity extends Activity {
         }
     }
 
-    private void forget() {
+    /** It waits its turn, so that a photo which is still being enrolled is forgotten too. */
+    private String forget() {
         Keystore.templates(this).delete(USER);
-        status.setText(R.string.forgotten);
+        return getString(R.string.forgotten);
     }
 
     private void onTap(int button, Runnable action) {

@@ -23,8 +23,8 @@ public final class Guidance {
 
     /** What happened, for a final result that is not live. No text tells an attack from another failure. */
     public static String failure(Context context, Result result) {
-        boolean isNamed = NAMED_ENDINGS.contains(result.getReason());
-        return context.getString(isNamed ? of(result.getReason()) : R.string.facepad_failed);
+        Reason ending = result.getCause() == Reason.NO_MATCH ? Reason.NO_MATCH : result.getReason();
+        return context.getString(NAMED_ENDINGS.contains(ending) ? of(ending) : R.string.facepad_failed);
     }
 
     /** What to do about it: the text of the result's cause, or general advice if the cause holds none. */
