@@ -49,6 +49,9 @@ def registry_with(**plugins):
 
 
 class NoSignsNeeded(SessionStep):
+    def __init__(self, detector):
+        pass
+
     def initial_state(self):
         return {}
 
@@ -59,11 +62,13 @@ class NoSignsNeeded(SessionStep):
 def build(features=("corner",), *, matcher="none", needs_signs=False, **plugins):
     """The built-in detector, quality gates and sessions around these features, with a `gate` or a `step` class.
 
-    Unless it `needs_signs`, a repeated still passes for video, so that the other rules are tested apart from that one.
+    Unless it `needs_signs`, a repeated still passes for video and no frame is skipped, so that the other rules are
+    tested apart from those.
     """
     added = {f"{kind}s": [kind] for kind in plugins}
     with contextlib.ExitStack() as patches:
         if not needs_signs:
+            patches.enter_context(patch("facepad._graph.session.skipping.STEP_EVERY_MS", 0))
             patches.enter_context(patch("facepad._graph.session.session.SignsOfLife", NoSignsNeeded))
             patches.enter_context(patch.object(PreviousFrame, "is_frozen", return_value=const(False)))
         return facepad.build(features=features, matcher=matcher, registry=registry_with(**plugins), **added)

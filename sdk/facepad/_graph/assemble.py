@@ -70,20 +70,21 @@ def join(stages: Stages, thresholds: Thresholds | None = None, training: dict[st
 
     take = session.take()
     frame, frame_is_valid = take.open_frame(inputs)
-    resumed = branch(in_session, session.resume(take, frame, frame_is_valid))
-    is_readable = frame_is_valid & ~resumed.is_over
-    located = locate(stages.detector, frame, is_readable, inputs.given_points, resumed.shortcuts.track)
-    found, face = located.found, recording.in_camera_pixels(located.face, inputs)
-    located = located._replace(found=found & ~take.is_skipped)
+    glanced = branch(in_session, session.glance(take, frame, frame_is_valid))
+    steps = in_session & ~glanced.is_skipped
+    resumed = branch(steps, session.resume(take, glanced, frame, frame_is_valid))
+    is_readable = frame_is_valid & ~(resumed.is_over | glanced.is_skipped)
+    located = locate(stages.detector, frame, is_readable, inputs.given_points, resumed.following.track)
     judgement = judge(stages, inputs, frame, frame_is_valid, located, resumed.score_plan, limits)
     advanced = session.advance(take, resumed, frame, located, judgement)
-    outcome = branch(in_session, advanced, Outcome.of_still(judgement))
+    outcome = branch(steps, session.conclude(take, advanced), Outcome.of_still(judgement))
+    face = recording.in_camera_pixels(located.face, inputs, take)
 
     outputs = {
         "verdict": verdict_of(outcome.reason),
         "reason": outcome.reason,
         "score": judgement.score.value,
-        "face_found": found.astype(np.int32),
+        "face_found": located.found.astype(np.int32),
         "box": face.box,
         "points": face.points,
         "confidence": face.confidence,
@@ -95,17 +96,17 @@ def join(stages: Stages, thresholds: Thresholds | None = None, training: dict[st
         "step": outcome.status.step.astype(np.int32),
         "step_count": outcome.status.step_count.astype(np.int32),
         "time_left_ms": outcome.status.time_left_ms,
-        "is_best_frame": outcome.handed.is_best_frame.astype(np.int32),
+        "is_best_frame": advanced.handed.is_best_frame.astype(np.int32),
         "progress": outcome.progress,
         "best_timestamp_ms": outcome.best_timestamp_ms,
-        "next_state": outcome.next_state,
         "similarities": judgement.matching.similarities,
         "matched": judgement.matched.astype(np.int32),
-        "template": outcome.handed.template,
-        "keeps_template": outcome.handed.keeps_template.astype(np.int32),
-        "evidence": outcome.handed.recorded.evidence,
-        "restarts_evidence": outcome.handed.recorded.restarts_evidence.astype(np.int32),
+        "template": advanced.handed.template,
+        "keeps_template": advanced.handed.keeps_template.astype(np.int32),
+        "evidence": advanced.handed.recorded.evidence,
+        "restarts_evidence": advanced.handed.recorded.restarts_evidence.astype(np.int32),
     }
+    outputs = session.answer(glanced, steps, outcome, outputs)
     return serialize(tidy(to_model(inputs._asdict() | {THRESHOLDS: limits}, outputs)), manifest)
 
 

@@ -19,12 +19,10 @@ class BestFrame(NamedTuple):
         return cls(const(0.0), const(0, np.float64))
 
 
-def step(
-    old: BestFrame, seen: Observation, quality: Tensor, is_scored: Tensor, timestamp_ms: Tensor
-) -> tuple[BestFrame, Tensor]:
-    """The best so far, and whether it is this frame. `is_scored` says that the score is true of this very frame."""
+def step(old: BestFrame, seen: Observation, quality: Tensor, timestamp_ms: Tensor) -> tuple[BestFrame, Tensor]:
+    """The best so far, and whether it is this frame."""
     sharpness, turn = (quality[Quality._fields.index(name)] for name in ("sharpness", "turn"))
-    frame_quality = where(seen.looks_live & is_scored & ~seen.eyes_are_shut, sharpness / (1 + 4 * turn), 0)
+    frame_quality = where(seen.looks_live & ~seen.eyes_are_shut, sharpness / (1 + 4 * turn), 0)
     to_beat = where(seen.is_same_face, old.frame_quality, 0)
     is_best = frame_quality > to_beat
     return BestFrame(where(is_best, frame_quality, to_beat), where(is_best, timestamp_ms, old.timestamp_ms)), is_best

@@ -25,11 +25,10 @@ def decide(
     findings: Sequence[Finding],
     seen: Observation,
     strictness: Tensor,
-    confirms_live: Tensor,
-    confirms_attack: Tensor,
+    is_complete: Tensor,
     reasons: Sequence[str],
 ) -> Decision:
-    """`confirms_live` and `confirms_attack` say that this frame's score is complete enough to end on."""
+    """`is_complete` says that this frame's score lacks no second look, so that the session may end on it."""
     for_live, for_attack, tasks, done = (stack(parts) for parts in list(zip(*findings, strict=True))[:4])
     is_valid, for_attack = is_finite(for_live + for_attack), for_attack.clip(0).sum()
     share = for_live.sum() / needed_for_live(strictness, for_attack)
@@ -38,9 +37,9 @@ def decide(
     vetoes = [(~flag, reason) for finding in findings for reason, flag in finding.veto.items()]
     advice = [(~flag, reason) for finding in findings for reason, flag in finding.advice.items()]
     endings = [
-        (~(is_attack & confirms_attack), Reason.LOOKS_LIKE_ATTACK),
+        (~(is_attack & is_complete), Reason.LOOKS_LIKE_ATTACK),
         *vetoes,
-        (~(is_live & confirms_live & ~is_attack), Reason.LOOKS_LIVE),
+        (~(is_live & is_complete & ~is_attack), Reason.LOOKS_LIVE),
     ]
     progress = (share.clip(0, 1) + minimum(done, tasks).sum()) / (1 + tasks.sum())
     prompt = first_failure([*advice, (const(False), Reason.HOLD_STILL)], known=reasons)

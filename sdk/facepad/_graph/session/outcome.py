@@ -6,6 +6,7 @@ import numpy as np
 
 from facepad._graph.ops.tensor import Tensor, const
 from facepad._graph.session.recording import Recorded
+from facepad._graph.session.skipping import TRAIL
 from facepad._graph.vision.judge import Judgement
 
 
@@ -42,11 +43,12 @@ class Outcome(NamedTuple):
     progress: Tensor
     status: Status
     best_timestamp_ms: Tensor
-    handed: Handed
-    next_state: Tensor
+    state: Tensor
+    trail: Tensor
+    """These two are flat."""
 
     @classmethod
     def of_still(cls, judged: Judgement) -> Self:
         reason, status = judged.reason, Status(const(0.0), const(0.0), const(np.nan))
-        handed, no_time = Handed.nothing(judged.matching.template), const(np.nan, np.float64)
-        return cls(reason, reason, reason, const(True), const(1.0), status, no_time, handed, const([], np.float64))
+        no_time, no_state = const(np.nan, np.float64), const([], np.float64)
+        return cls(reason, reason, reason, const(True), const(1.0), status, no_time, no_state, TRAIL.blank)

@@ -16,7 +16,6 @@ from facepad._graph.ops.tensor import Tensor, concat, const, length, op, stack, 
 from facepad._graph.session import clock
 from facepad._graph.stages.faces import Face
 from facepad._graph.stages.findings import Observation
-from facepad._graph.vision.locate import Track
 from facepad._runtime import tickets
 from facepad.codes import Color, Reason, Setting
 
@@ -29,14 +28,6 @@ _SLOWEST = 2.5
 """Past `USUAL_BYTES` the gap grows, up to so many times."""
 
 
-class Answer(NamedTuple):
-    """What the session says of a frame, and says again of those that it then skips."""
-
-    reason: Tensor
-    finish_reason: Tensor
-    progress: Tensor
-
-
 class Recording(NamedTuple):
     """A session carries it as one vector, as each tensor of its state takes time, also without a ticket."""
 
@@ -45,9 +36,6 @@ class Recording(NamedTuple):
     shows_attack: Tensor
     spent_bytes: Tensor
     coarseness: Tensor
-    reason: Tensor
-    finish_reason: Tensor
-    progress: Tensor
 
     @classmethod
     def initial(cls) -> Tensor:
@@ -82,11 +70,6 @@ class Take(NamedTuple):
         frame, is_valid = inputs._replace(layout=self.layout).open_frame()
         return frame._replace(stand_in=(self.is_recorded, self.decoded)), is_valid | self.is_recorded
 
-    def holding(self, track: Track, has_face: Tensor) -> Track:
-        """A skipped frame shows the last face again, at no cost."""
-        is_steady = track.is_steady | (self.is_skipped & has_face)
-        return track._replace(skips_detector=track.skips_detector | self.is_skipped, is_steady=is_steady)
-
 
 def take(inputs: Inputs, old_clock: clock.Clock, prompt: Tensor, recording: Tensor) -> Take:
     """The last three are from a state that may be damaged."""
@@ -100,7 +83,7 @@ def take(inputs: Inputs, old_clock: clock.Clock, prompt: Tensor, recording: Tens
     yes, no = const(True), const(False)
     is_due, is_skipped, timestamp_ms, now_ms, recording = branch(
         _has_ticket(inputs),
-        (is_valid & is_due, is_valid & ~is_due, timestamp_ms, now.last_ms, recording),
+        (is_valid & is_due, is_valid & tick.is_in_order & ~is_due, timestamp_ms, now.last_ms, recording),
         (no, no, inputs.timestamp_ms[0], const(0, np.float64), Recording.initial()),
     )
 
@@ -115,7 +98,7 @@ def take(inputs: Inputs, old_clock: clock.Clock, prompt: Tensor, recording: Tens
     return branch(is_due, taken, passed)
 
 
-def step(recording: Tensor, inputs: Inputs, taken: Take, seen: Observation, has_face: Tensor, answer: Answer) -> Tensor:
+def step(recording: Tensor, inputs: Inputs, taken: Take, seen: Observation, has_face: Tensor) -> Tensor:
     """The evidence runs from a usable frame for as long as the face stays the same, or looks like an attack."""
     old = Recording(*recording)
     goes_on = has_face & where(old.is_open > 0, seen.is_same_face, seen.is_usable)
@@ -123,20 +106,15 @@ def step(recording: Tensor, inputs: Inputs, taken: Take, seen: Observation, has_
     is_open, cost = taken.is_recorded & (goes_on | shows_attack), _cost(taken.recorded)
     usual_frames = _USUAL_FRAMES + inputs.setting(Setting.CHALLENGE_COUNT).astype(np.float32) * _FRAMES_AN_ACTION
     coarseness = _coarseness(old) * cost * usual_frames / USUAL_BYTES
-    new = Recording(is_open, shows_attack, where(is_open, old.spent_bytes + cost, 0), coarseness, *answer)
+    new = Recording(is_open, shows_attack, where(is_open, old.spent_bytes + cost, 0), coarseness)
     return branch(_has_ticket(inputs), stack([part.astype(np.float32) for part in new]), recording)
 
 
-def last_answer(recording: Tensor) -> Answer:
-    old = Recording(*recording)
-    return Answer(old.reason.astype(np.int32), old.finish_reason.astype(np.int32), old.progress)
-
-
-def in_camera_pixels(face: Face, inputs: Inputs) -> Face:
+def in_camera_pixels(face: Face, inputs: Inputs, taken: Take) -> Face:
     region, pixels = _framing(inputs.open_frame()[0].size)
     scale = region.size[0] / pixels[0]
     enlarged = face._replace(box=face.box * scale, points=face.points * scale, landmarks=face.landmarks * scale)
-    return branch(_has_ticket(inputs), enlarged.moved(region.center - region.size * 0.5), face)
+    return branch(taken.is_recorded, enlarged.moved(region.center - region.size * 0.5), face)
 
 
 def _has_ticket(inputs: Inputs) -> Tensor:

@@ -28,10 +28,9 @@ def challenge_plan(inputs: Inputs) -> Plan:
     return Plan(count.astype(np.float32), allowed, seed, limit_ms.astype(np.float32))
 
 
-def needs_own_landmarks(inputs: Inputs) -> Tensor:
-    """Gestures and matching cannot use the last frame's. Nor can evidence, as the server may add templates."""
-    asked = inputs.settings[[Setting.CHALLENGE_COUNT.code, Setting.ENROLL.code, Setting.EVIDENCE.code]]
-    return (asked.sum() > 0) | (length(inputs.templates) > 0)
+def needs_every_frame(inputs: Inputs) -> Tensor:
+    """A gesture may be brief, and a ticket's session chooses its own frames."""
+    return inputs.settings[[Setting.CHALLENGE_COUNT.code, Setting.EVIDENCE.code]].sum() > 0
 
 
 def timeout_ms(inputs: Inputs) -> Tensor:

@@ -1,13 +1,18 @@
 """The float64 vector in which a host carries a session's state, which may be any tree of tensors."""
 
+import itertools
 import math
 from collections.abc import Mapping
-from typing import Any
+from functools import cached_property
+from typing import Any, Generic
 
 import numpy as np
+from onnx.reference import ReferenceEvaluator
 
-from facepad._graph.ops.compose import Tree, leaves, with_leaves
+from facepad._graph.ops.compose import Tree, branch, leaves, to_model, with_leaves
 from facepad._graph.ops.tensor import Tensor, as_tensor, concat, const, length, op, where
+
+_NOTHING = const([], np.float64)
 
 
 def as_tensors(tree: Any) -> Any:
@@ -19,38 +24,59 @@ def as_tensors(tree: Any) -> Any:
     return as_tensor(float(tree) if type(tree) is int else tree)
 
 
-def pack(state: Any, landmarks: Tensor, settings: Tensor) -> Tensor:
-    """The landmarks go last, as their number is not known until the detector has been built."""
-    values, tail = flatten(state), landmarks.reshape(-1).astype(np.float64)
+class Layout(Generic[Tree]):
+    """Where each tensor of a tree lies in a flat vector. A state leaves a branch flat, as each output takes time."""
+
+    def __init__(self, initial: Tree) -> None:
+        self.initial = initial
+        self._starts = [0, *itertools.accumulate(math.prod(leaf.shape) for leaf in leaves(initial))]
+        self.size = self._starts[-1]
+
+    @cached_property
+    def blank(self) -> Tensor:
+        """The initial state, flat, as one constant."""
+        return const(ReferenceEvaluator(to_model({}, {"flat": flatten(self.initial)})).run(None, {})[0], np.float64)
+
+    def read(self, values: Tensor) -> Tree:
+        """The tree at the start of `values`. What is not used of it costs nothing."""
+        head, parts = values[: self.size].reshape(self.size), leaves(self.initial)
+        typed = {dtype: head.astype(dtype) for dtype in {leaf.dtype for leaf in parts}}
+
+        def at(leaf: Tensor, start: int, end: int) -> Tensor:
+            found = typed[leaf.dtype][slice(start, end) if leaf.shape else start]
+            return found.reshape(*leaf.shape) if len(leaf.shape) > 1 else found
+
+        return with_leaves(self.initial, map(at, parts, self._starts, self._starts[1:]))
+
+    def rewritten(self, values: Tensor, old: Tree, new: Tree) -> Tensor:
+        """The flat `values` of `old`, with those tensors of `new` that are not `old`'s own."""
+        before, after, parts = leaves(old), leaves(new), []
+        for is_kept, run in itertools.groupby(range(len(after)), lambda index: after[index] is before[index]):
+            first, *_, last = [*run] * 2
+            kept = values[self._starts[first] : self._starts[last + 1]]
+            parts.append(kept if is_kept else flatten(tuple(after[first : last + 1])))
+        return concat(parts)
+
+    def peek(self, vector: Tensor) -> Tree:
+        """The tree at the start of a host's vector, unchecked. An empty vector gives zeros."""
+        return self.read(_head(vector, self.size))
+
+    def unseal(self, vector: Tensor, settings: Tensor = _NOTHING) -> tuple[Tensor, Tensor, Tensor]:
+        """The flat state, its tail, and whether its checksum holds. An empty or damaged vector gives `blank`."""
+        head, tail = _head(vector, self.size + 1), vector[self.size + 1 :]
+        checksum_ok = (head[-1:] - _checksum(head[:-1], tail, settings)).equals(0).reshape()
+        return branch(checksum_ok, head[:-1], self.blank), tail, checksum_ok | length(vector).equals(0)
+
+
+def seal(values: Tensor, tail: Tensor = _NOTHING, settings: Tensor = _NOTHING) -> Tensor:
+    """A host's vector. The `tail` may have any length, and hold NaN. The checksum also covers the `settings`."""
     return concat([values, _checksum(values, tail, settings), tail])
 
 
-def unpack(vector: Tensor, initial: Tree, settings: Tensor) -> tuple[Tree, Tensor, Tensor]:
-    """The state, its landmarks (L, 3), and whether its checksum holds. An empty or damaged vector gives `initial`."""
-    size = sum(_sizes(initial)) + 1
-    head, tail = _head(vector, size), vector[size:]
-    checksum_ok = (head[-1:] - _checksum(head[:-1], tail, settings)).equals(0).reshape()
-    state = _unflatten(where(checksum_ok, head[:-1], flatten(initial)), initial)
-    landmarks = op.slice(tail, np.array([0]), (length(tail) / 3 * 3)[None]).astype(np.float32).reshape(-1, 3)
-    return state, landmarks, checksum_ok | length(vector).equals(0)
-
-
-def peek(vector: Tensor, first_parts: Tree) -> Tree:
-    """A state's first parts, unchecked. An empty vector gives zeros."""
-    return _unflatten(_head(vector, sum(_sizes(first_parts))), first_parts)
-
-
 def flatten(state: Any) -> Tensor:
-    return concat([const([], np.float64), *(leaf.astype(np.float64).reshape(-1) for leaf in leaves(state))])
-
-
-def _unflatten(values: Tensor, like: Tree) -> Tree:
-    pairs = zip(op.split(values, np.array(_sizes(like)), outputs_count=len(leaves(like))), leaves(like), strict=True)
-    return with_leaves(like, (part.reshape(*leaf.shape).astype(leaf.dtype) for part, leaf in pairs))
-
-
-def _sizes(tree: Any) -> list[int]:
-    return [math.prod(leaf.shape) for leaf in leaves(tree)]
+    runs = itertools.groupby(leaves(state), lambda leaf: leaf.dtype)
+    rows = ([leaf if len(leaf.shape) == 1 else leaf.reshape(-1) for leaf in run] for _, run in runs)
+    return concat([(concat(row) if len(row) > 1 else row[0]).astype(np.float64) for row in rows] or [_NOTHING])
 
 
 def _head(vector: Tensor, size: int) -> Tensor:
@@ -59,8 +85,9 @@ def _head(vector: Tensor, size: int) -> Tensor:
 
 def _checksum(values: Tensor, tail: Tensor, settings: Tensor) -> Tensor:
     """(1,). It finds accidents, and settings that changed midway; it is no defence against the host itself."""
-    # Squashed, so that a seed does not swamp the rest.
-    mixed = concat([values, op.mod(settings, const(1009, np.float64), fmod=1), _total(tail + 1)])
+    # The settings are squashed, so that a seed does not swamp the rest.
+    squashed = op.mod(settings, const(1009, np.float64), fmod=1)
+    mixed = concat([values, squashed, _total(where(op.isnan(tail), 7, tail + 1))])
     return _total(mixed * np.sqrt(np.arange(mixed.shape[0]) + 2))
 
 

@@ -36,13 +36,12 @@ class Candidate(NamedTuple):
 
 
 class Track(NamedTuple):
-    """The last frame's face, and which work it saves on this frame."""
+    """The last frame's face."""
 
-    face: Face
-    """The number of its landmarks is not fixed."""
+    box: Tensor
+    points: Tensor
+    confidence: Tensor
     skips_detector: Tensor
-    is_steady: Tensor
-    """It has not moved, so the closer look is skipped too."""
 
 
 class Located(NamedTuple):
@@ -66,24 +65,13 @@ def locate(
     needs_detector, last = frame_is_valid & ~is_given, None
     if track:
         needs_detector &= ~track.skips_detector
-        last = Candidate(track.face.box, track.face.points, track.face.confidence, *_ALONE)
+        last = Candidate(track.box, track.points, track.confidence, *_ALONE)
     candidate = branch(needs_detector, _detect(detector, frame), last)
     candidate = branch(is_given, _from_points(given_points, count), candidate)
     # These get a score even if the closer look fails, as it does on a profile; they then get no verdict.
     is_certain = is_given | (needs_detector & (candidate.confidence >= HIGH_CONFIDENCE))
     refined = _refine(detector, frame, candidate, is_given, is_certain)
-    needs_refining = frame_is_valid & (candidate.confidence >= 0.5)
-    if track is None:
-        return branch(needs_refining, refined)
-    kept = track.face._replace(landmarks=_with_rows(track.face.landmarks, refined.face.landmarks.shape[0]))
-    unmoved = branch(track.is_steady, Located(const(True), kept, *_ALONE))
-    return branch(needs_refining & ~track.is_steady, refined, unmoved)
-
-
-def _with_rows(table: Tensor, rows: int) -> Tensor:
-    """Cut, or padded with zeros, to a fixed shape."""
-    shape = rows, table.shape[1]
-    return concat([table, np.zeros(shape)])[:rows].reshape(*shape) if rows else const(np.zeros(shape))
+    return branch(frame_is_valid & (candidate.confidence >= 0.5), refined)
 
 
 def _detect(detector: LoadedStage[Detector], frame: Sampler) -> Candidate:
@@ -110,7 +98,7 @@ def _contrast(frame: Sampler, box: Tensor) -> Tensor:
 
 
 def _from_points(given: Tensor, count: Tensor) -> Candidate:
-    padded = _with_rows(given, 5)
+    padded = concat([given, np.zeros((5, 2))])[:5].reshape(5, 2)
     middle, across = padded[:2].mean(0), padded[1] - padded[0]
     axes = across[[[0, 1], [1, 0]]] * [[1, 1], [-1, 1]]
     points = where(count.equals(5), padded, _TYPICAL_POINTS @ axes + middle)

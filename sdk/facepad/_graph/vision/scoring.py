@@ -19,9 +19,6 @@ class ScorePlan(NamedTuple):
     """What a session asks of the next score. It is all zeros for a still."""
 
     in_session: Tensor
-    keeps_score: Tensor
-    """The face has not moved far, and was scored a moment ago."""
-    kept_score: Tensor
     wants_second_look: Tensor
     correction: Tensor
     """How many logits earlier second looks have put this face above its first."""
@@ -29,7 +26,6 @@ class ScorePlan(NamedTuple):
 
 class Score(NamedTuple):
     value: Tensor
-    is_fresh: Tensor
     has_second_look: Tensor
     correction: Tensor
     """How many logits this frame's second look is above its first."""
@@ -44,20 +40,19 @@ def score_face(
     stages: Stages, frame: Sampler, face: Face, found: Tensor, is_fit: Tensor, plan: ScorePlan, attack_threshold: Tensor
 ) -> Score:
     """`is_fit` says that the frame has passed the quality gates."""
-    is_fresh, kept = found & ~plan.keeps_score, where(found, plan.kept_score, np.nan)
     vectors = {index: vector_of(loaded, frame, face) for index, loaded in enumerate(stages.features)}
     if not has_second_look(stages):
-        return Score(branch(is_fresh, stages.score(*vectors.values()), kept), is_fresh, const(False), const(0.0))
+        return Score(branch(found, stages.score(*vectors.values()), const(np.nan)), const(False), const(0.0))
 
     cheap = {index: loaded for index, loaded in enumerate(stages.features) if _gives_first_look(loaded.stage)}
     shared = {index: vectors[index] for index in cheap}
-    shared, first = branch(is_fresh, (shared, own_score([*cheap.values()], [*shared.values()])))
+    shared, first = branch(found, (shared, own_score([*cheap.values()], [*shared.values()])))
     # A classifier may have been trained on just the faces that the first look gets wrong.
     is_sure = const(False) if stages.classifier else logit(first) < logit(attack_threshold) - SURE_OF_ATTACK
-    looks_again = is_fresh & where(plan.in_session, plan.wants_second_look & is_fit, ~is_sure)
+    looks_again = found & where(plan.in_session, plan.wants_second_look & is_fit, ~is_sure)
     corrected = where(is_score(first), op.sigmoid(logit(first) + plan.correction), np.nan)
-    value = branch(looks_again, stages.score(*(vectors | shared).values()), where(is_fresh, corrected, kept))
-    return Score(value, is_fresh, looks_again, logit(value) - logit(first))
+    value = branch(looks_again, stages.score(*(vectors | shared).values()), where(found, corrected, np.nan))
+    return Score(value, looks_again, logit(value) - logit(first))
 
 
 def _gives_first_look(feature: Feature) -> bool:
