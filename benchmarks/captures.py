@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 
 import facepad
 from facepad._data.samples import Sample, read_samples
+from facepad._frames.videos import read_video
 from facepad._runtime.built_in import RECIPES
 from facepad.evaluation.metrics import eer
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+Clip = list[tuple[facepad.Frame, float]]
 Numbers = NDArray[np.float64]
 
 
@@ -21,6 +23,10 @@ def captures(name: str) -> list[Sample]:
     """A sample's subject is the unit that is independent: a NUAA sitter, or else the source."""
     samples = read_samples(Path(os.environ["FACEPAD_CAPTURES"]) / "validate" / name)
     return samples if name == "nuaa" else [dataclasses.replace(s, subject=s.columns["source"]) for s in samples]
+
+
+def clip_frames(path: Path) -> Clip:
+    return list(read_video(path))
 
 
 def built_in() -> dict[str, facepad.Pipeline]:

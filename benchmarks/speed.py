@@ -25,6 +25,7 @@ from facepad._graph.vision.preview import upright_rgb
 from facepad._graph.vision.probe import compile_function
 from facepad_plugins.color_lbp import ColorLbp
 
+SIZES = {"640×480": (640, 480), "1920×1080": (1920, 1080)}
 Job = Callable[[], object]
 PROGRAM = str(Path(sys.executable).with_name("facepad"))
 
@@ -42,33 +43,51 @@ def report(title: str, times: dict[str, float]) -> None:
         print(f"  {name:44}{ms:9.2f} ms {first / ms:6.2f}×", flush=True)
 
 
-def stills(name: str, pipeline: facepad.Pipeline, peers: Peers) -> None:
-    vga = selfie(640, 480)
-    jobs: dict[str, Job] = {"peers, 640×480": lambda: peers.score(vga)}
-    for size in ((640, 480), (320, 240), (1920, 1080), (4000, 3000)):
-        jobs["check, {}×{}".format(*size)] = lambda bgr=selfie(*size): pipeline.check(facepad.Frame.from_bgr(bgr))  # noqa: B008
-    nv12 = cv2.cvtColor(vga, cv2.COLOR_BGR2YUV_I420)
-    jobs["check, 640×480 YUV"] = lambda: pipeline.check(facepad.Frame.from_i420(nv12, 640, 480, full_range=False))
-    far = cv2.resize(astronaut()[:384, :, ::-1], (640, 480))
-    jobs["check, a small face (closer looks)"] = lambda: pipeline.check(facepad.Frame.from_bgr(far))
-    report(f"Stills, {name}", side_by_side(jobs))
+def stills(pipelines: dict[str, facepad.Pipeline], peers: Peers) -> None:
+    """On real frames, which no stage was timed on as it was made."""
+    paths = [sample.path for sample in captures("webcam") if sample.is_live][::12]
+    pictures = [cv2.imread(str(path)) for path in paths]
+    for title, size in SIZES.items():
+        sized = [at_size(bgr, *size) for bgr in pictures]
+        checks = {"facenox": peers.facenox, "Silent-Face": peers.silent_face}
+        checks |= {name: lambda bgr, p=p: p.check(facepad.Frame.from_bgr(bgr)) for name, p in pipelines.items()}
+        times = side_by_side({name: partial(each, check, sized) for name, check in checks.items()}, rounds=5, burst=1)
+        report(f"A still, {title}", {name: ms / len(sized) for name, ms in times.items()})
 
 
-def whole_session(pipeline: facepad.Pipeline, clip: list[tuple[facepad.Frame, float]]) -> int:
+def each(job: Callable[[np.ndarray], object], pictures: list[np.ndarray]) -> list[object]:
+    return [job(bgr) for bgr in pictures]
+
+
+def at_size(bgr: np.ndarray, longer: int, shorter: int) -> np.ndarray:
+    """Scaled to cover the size, whichever way up it is, and cut to it about the middle."""
+    size = np.array((longer, shorter) if bgr.shape[1] > bgr.shape[0] else (shorter, longer))
+    part = np.round(size / max(size / bgr.shape[1::-1])).astype(int)
+    x, y = (bgr.shape[1::-1] - part) // 2
+    return cv2.resize(bgr[y : y + part[1], x : x + part[0]], tuple(size), interpolation=cv2.INTER_AREA)
+
+
+def whole_session(pipeline: facepad.Pipeline, clip: list[tuple[np.ndarray, float]]) -> int:
     """How many frames it took."""
-    return sum(1 for _ in pipeline.session().play(clip))
+    return sum(1 for _ in pipeline.session().play((facepad.Frame.from_bgr(bgr), time) for bgr, time in clip))
 
 
 def video(pipelines: dict[str, facepad.Pipeline], peers: Peers) -> None:
     """A frame's mean cost over a whole session on each live clip: the detector, second looks and all."""
-    for path in (clip.path for clip in captures("video") + captures("speech") if clip.is_live):
-        pictures = [(upright_rgb(frame)[..., ::-1].copy(), time) for frame, time in islice(read_video(path), 300)]
-        clip = [(facepad.Frame.from_bgr(bgr), time) for bgr, time in pictures]
-        jobs: dict[str, Job] = {"peers": partial(peers.score, pictures[0][0])}
-        jobs |= {name: partial(whole_session, pipeline, clip) for name, pipeline in pipelines.items()}
-        frames = {name: whole_session(pipeline, clip) for name, pipeline in pipelines.items()}
-        times = side_by_side(jobs, rounds=7, burst=2)
-        report(f"{path.stem}, frames: {frames}", {name: ms / frames.get(name, 1) for name, ms in times.items()})
+    paths = [clip.path for clip in captures("video") + captures("speech") if clip.is_live]
+    for title, size in SIZES.items():
+        rows = []
+        for path in paths:
+            clip = [(at_size(upright_rgb(frame)[..., ::-1], *size), at) for frame, at in islice(read_video(path), 150)]
+            jobs: dict[str, Job] = {"facenox": partial(each, peers.facenox, [bgr for bgr, _ in clip[:10]])}
+            jobs |= {name: partial(whole_session, pipeline, clip) for name, pipeline in pipelines.items()}
+            frames = [10, *(whole_session(pipeline, clip) for pipeline in pipelines.values())]
+            rows.append((list(side_by_side(jobs, rounds=3, burst=1).values()), frames))
+        totals, counts = np.transpose(rows, (1, 0, 2))
+        report(f"Sessions, {title}", dict(zip(jobs, totals.sum(0) / counts.sum(0), strict=True)))
+        ratios = (totals / counts)[:, :1] / (totals / counts)
+        for name, column in zip(pipelines, ratios.T[1:], strict=True):
+            print(f"  {name}, by clip: {np.sort(column).round(1)}")
 
 
 def color_lbp() -> None:
@@ -86,25 +105,28 @@ def color_lbp() -> None:
     report("Colour LBP", side_by_side({"scikit-image with OpenCV": plain, "facepad": lambda: describe(crop)}))
 
 
-def wall_ms(command: list[str]) -> float:
+def command_cost(command: list[str]) -> tuple[float, float]:
+    """Milliseconds by the clock, and the peak of memory in MB, on Linux."""
     start = time.perf_counter()
-    subprocess.run(command, check=True, capture_output=True)
-    return (time.perf_counter() - start) * 1000
+    # A small process starts it, as a child's peak begins at its parent's size.
+    measure = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True, capture_output=True); "
+    peak = "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+    kilobytes = subprocess.check_output([sys.executable, "-S", "-c", measure + peak, *command])
+    return (time.perf_counter() - start) * 1000, int(kilobytes) * 1024 / 1e6
 
 
-def start_up() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        cv2.imwrite(photo := f"{folder}/photo.jpg", selfie(640, 480))
-        commands = {
-            "a bare import": [sys.executable, "-c", "import onnxruntime, numpy, PIL.Image, cv2"],
-            "facepad check photo.jpg": [PROGRAM, "check", photo],
-            "the same, --recipe small": [PROGRAM, "check", photo, "--recipe", "small"],
-        }
-        times: dict[str, list[float]] = {name: [] for name in commands}
-        for name in [*commands] * 11:
-            times[name].append(wall_ms(commands[name]))
-    medians = {name: float(np.median(values)) for name, values in times.items()}
-    report("Start-up", medians | {"the budget: 1.5 imports and 300 ms": 1.5 * medians["a bare import"] + 300})
+def report_commands(arguments: list[str], runs: int) -> None:
+    for line in arguments:
+        ms, megabytes = np.median([command_cost([PROGRAM, "check", *line.split()]) for _ in range(runs)], axis=0)
+        print(f"  facepad check {line:44}{ms:7.0f} ms {megabytes:5.0f} MB", flush=True)
+
+
+def start_up(pipelines: dict[str, facepad.Pipeline]) -> None:
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        cv2.imwrite("photo.jpg", selfie(640, 480))
+        for name, pipeline in pipelines.items():
+            pipeline.save(f"{name}.onnx")
+            report_commands([f"photo.jpg --recipe {name}", f"photo.jpg --model {name}.onnx"], 7)
 
 
 def large_inputs() -> None:
@@ -118,19 +140,14 @@ def large_inputs() -> None:
         with recording("10-minutes-of-no-face.mp4") as add:
             for index in range(18_000):
                 add(np.full((240, 320, 3), index % 200, np.uint8), index * 1000 / 30)
-        facepad.Pipeline.load().save("saved.onnx")
-        inputs = ["12-megapixels.jpg", "100-such-photos", "50-megapixels.jpg", "10-minutes-of-no-face.mp4"]
-        print("facepad check")
-        for arguments in [*inputs, "12-megapixels.jpg --model saved.onnx"]:
-            print(f"  {arguments:44}{min(wall_ms([PROGRAM, 'check', *arguments.split()]) for _ in range(3)):9.0f} ms")
+        report_commands(["12-megapixels.jpg", "100-such-photos", "50-megapixels.jpg", "10-minutes-of-no-face.mp4"], 3)
 
 
 if __name__ == "__main__":
     cv2.setNumThreads(1)
     models, rivals = built_in(), Peers()
-    for recipe, model in models.items():
-        stills(recipe, model, rivals)
+    stills(models, rivals)
     video(models, rivals)
     color_lbp()
-    start_up()
+    start_up(models)
     large_inputs()

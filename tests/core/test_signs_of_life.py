@@ -25,7 +25,7 @@ def watch(pipeline, pictures, step_ms=100, **options):
 
 def test_a_frozen_picture_is_prompted_and_then_times_out(watchful):
     results = watch(watchful, itertools.repeat(portrait()), timeout_ms=2500)
-    assert [result.reason for result in results[:-1]] == ["hold_still"] * 15 + ["turn_head"] * 11
+    assert [result.reason for result in results[:-1]] == ["hold_still"] * 16 + ["turn_head"] * 10
     assert (results[-1].reason, results[-1].cause) == ("timed_out", "turn_head")
 
 
