@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import facepad
+from facepad._frames.samples import portrait
 from facepad._runtime import built_in
 
 
@@ -38,3 +39,18 @@ def test_a_damaged_model_or_optimised_copy_is_built_again(empty_cache, monkeypat
 
     assert facepad.Pipeline.load(recipe="small").content == content
     assert built_in.checksum_ok(damaged.read_bytes())
+
+
+def test_a_model_file_gets_an_optimised_copy_that_may_be_damaged_or_not_written(tmp_path, monkeypatch):
+    def score():
+        return facepad.Pipeline.load(model).check(facepad.Frame.from_rgb(portrait())).score
+
+    model = Path(__file__).with_name("model-format-2.onnx")
+    monkeypatch.setenv("FACEPAD_CACHE", str(model))
+    expected = score()
+    monkeypatch.setenv("FACEPAD_CACHE", str(tmp_path))
+    assert score() == expected
+    [copy] = tmp_path.rglob("*.ort")
+    size = copy.stat().st_size
+    copy.write_bytes(bytes(1000) + copy.read_bytes()[1000:])
+    assert score() == expected and copy.stat().st_size == size and built_in.checksum_ok(copy.read_bytes())

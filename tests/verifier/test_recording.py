@@ -11,9 +11,9 @@ from skimage.metrics import peak_signal_noise_ratio
 
 from core.filming import Head
 from core.stages import scripted
-from facepad import Challenge, Frame, Verifier
+from facepad import Challenge, Frame, Session, Verifier
 from facepad._runtime import inputs
-from facepad._runtime.tickets import MAX_EVIDENCE_BYTES, ticket_settings
+from facepad._runtime.tickets import MAX_EVIDENCE_BYTES, REPLAYS, ticket_settings
 from facepad._verifier.evidence import read_evidence
 from facepad.simulation.attack import close_up
 from footage import turning
@@ -34,11 +34,12 @@ def test_nothing_is_recorded_without_a_ticket(small, portrait):
 
 @pytest.mark.parametrize("step_ms", [16.7, 33.3, 125])
 def test_the_server_repeats_the_devices_scores_and_verdict(verifier, small, portrait, step_ms):
-    session, scores = small.session(ticket=verifier.issue(challenge=0)), []
+    session, by_size = small.session(ticket=verifier.issue(challenge=0)), {}
     for _ in session.play((Frame.from_rgb(rgb), n * step_ms) for n, rgb in enumerate(turning(portrait, None, step_ms))):
         assert session.result.face
-        scores += [] if session.result.score is None else [session.result.score]
-    frames, replay = read_evidence(session.evidence()).frames, small.session(enroll=True)
+        assert by_size.setdefault(len(session.evidence()), session.result.score) == session.result.score
+    frames, scores = read_evidence(session.evidence()).frames, list(by_size.values())
+    replay = Session(small.engine, small.manifest, inputs.settings(session=1, evidence=REPLAYS), np.zeros((0, 0), "u1"))
     assert [replay.update(frame.decode(), frame.timestamp_ms).score for frame in frames] == pytest.approx(scores, 1e-3)
     assert all(75 <= gap <= 125 for gap in np.diff([frame.timestamp_ms for frame in frames]))
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from facepad._cli.batch import expand, report_each
+from facepad._cli.guiding import why
 from facepad._frames.videos import is_video
 from facepad._runtime.pipeline import Pipeline
 from facepad.command import options
@@ -45,4 +46,4 @@ def _drawing_names(files: list[Path]) -> dict[Path, str]:
 
 def _in_words(line: dict[str, Any]) -> str:
     score = "" if line["score"] is None else f", score {line['score']:.3f}"
-    return f"{line['verdict']} ({line['reason']}{score})"
+    return f"{line['verdict']} ({why(line['reason'], line['cause'])}{score})"

@@ -1,9 +1,9 @@
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from facepad._cli.guiding import Guide, why
 from facepad._frames.camera import read_camera
 from facepad._gallery.gallery import Gallery, Verification
 from facepad._runtime.pipeline import Pipeline
@@ -43,17 +43,15 @@ def run(
 
 
 def _on_camera(people: Gallery, name: str, number: int, asked: dict[str, Any]) -> Verification:
-    session, shown = people.pipeline.session(template=people.templates(name), **asked), None
+    session, guide = people.pipeline.session(template=people.templates(name), **asked), Guide()
     for _ in session.play(read_camera(number)):
-        if not session.result.final and session.result.guidance != shown:
-            print(shown := session.result.guidance, file=sys.stderr, flush=True)
+        guide.show(session.result)
     return people._verification(session.finish())
 
 
 def _in_words(name: str, checked: Verification) -> str:
-    reason, cause = checked.result.reason, checked.result.cause
-    why = reason if cause in (None, reason) else f"{reason}: {cause}"
-    words = f"accepted as {name}" if checked.accepted else f"rejected ({why})"
+    rejection = why(checked.result.reason, checked.result.cause)
+    words = f"accepted as {name}" if checked.accepted else f"rejected ({rejection})"
     if checked.similarity is not None:
         words += f", similarity {checked.similarity:.3f}, threshold {checked.threshold:.3f}"
     return words

@@ -8,11 +8,10 @@ from pathlib import Path
 from facepad._graph.assemble import build
 from facepad._graph.stages.registry import Registry
 from facepad._runtime.built_in import MatcherChoice, model_path
-from facepad._runtime.engine import Engine
-from facepad._runtime.manifest import CHECKSUM_LENGTH, checksum
+from facepad._runtime.optimized import write_copy
 from facepad._runtime.pipeline import Pipeline
 from facepad.errors import FacepadError, ModelError
-from facepad.files import replacing, write_atomically
+from facepad.files import write_atomically
 
 
 def _build(recipe: str, stem: Path, matcher: str) -> None:
@@ -27,13 +26,10 @@ def _build(recipe: str, stem: Path, matcher: str) -> None:
 
 
 def _write(model: Pipeline, path: Path) -> None:
-    with replacing(path.with_suffix(".ort")) as draft:
-        try:
-            Engine(model.content, optimized_copy=draft)
-        except ModelError as error:  # the model itself has just been loaded
-            raise OSError("the disk may be full") from error
-        copy = draft.read_bytes()
-        draft.write_bytes(copy + checksum(copy + bytes(CHECKSUM_LENGTH)))
+    try:
+        write_copy(model.content, path.with_suffix(".ort"))
+    except ModelError as error:  # the model itself has just been loaded
+        raise FacepadError(f"Cannot write {path.with_suffix('.ort')}: the disk may be full.") from error
     write_atomically(path, model.content)
 
 

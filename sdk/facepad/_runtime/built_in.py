@@ -1,6 +1,5 @@
 """The built-in models: built on first use, then cached, so that a warm load imports no plugin."""
 
-import contextlib
 import hashlib
 import importlib.util
 import json
@@ -12,6 +11,7 @@ from typing import NamedTuple
 
 from facepad._runtime.engine import MACHINE
 from facepad._runtime.manifest import checksum_ok
+from facepad._runtime.optimized import drop_old, is_intact
 from facepad._runtime.weight_files import weights_path
 from facepad.errors import FacepadError, InputError, ModelError
 from facepad.files import cache_folder
@@ -32,7 +32,6 @@ _NOT_IN_THE_MODEL = {
     "starters",
     "testing",
 }
-_KEPT_MODELS = 3
 
 
 class BuiltIn(NamedTuple):
@@ -102,8 +101,8 @@ def _read_choice(path: Path) -> MatcherChoice | None:
 
 def _read_intact(path: Path) -> bytes | None:
     """None if the model or its copy is missing or damaged."""
-    content, copy = (file.read_bytes() if file.exists() else b"" for file in (path, path.with_suffix(".ort")))
-    return content if checksum_ok(content) and checksum_ok(copy) else None
+    content = path.read_bytes() if path.exists() else b""
+    return content if checksum_ok(content) and is_intact(path.with_suffix(".ort")) else None
 
 
 def _fingerprint() -> str:
@@ -136,7 +135,5 @@ def _build(recipe: str, stem: Path, matcher: str | None) -> BuiltIn:
         if built.returncode or not (cached := _cached(stem, matcher)):
             raise ModelError(built.stdout.decode(errors="replace").strip() or "Cannot build the built-in model.")
         for suffix in (".onnx", ".ort", ".json"):
-            for old in sorted(folder.glob(f"{recipe}-*{suffix}"), key=lambda old: old.stat().st_mtime)[:-_KEPT_MODELS]:
-                with contextlib.suppress(PermissionError):  # Windows keeps a file that another process has mapped
-                    old.unlink(missing_ok=True)
+            drop_old(folder, f"{recipe}-*{suffix}")
         return cached

@@ -25,6 +25,7 @@ from facepad._runtime.manifest import (
     checksum_ok,
 )
 from facepad._runtime.migration import model_upgrades
+from facepad._runtime.optimized import cached_copy
 from facepad._runtime.results import Result
 from facepad._runtime.session import Challenge, Session, session_settings
 from facepad._runtime.templates import matcher_name, matcher_of
@@ -93,7 +94,8 @@ class Pipeline:
         try:
             if Path(path).stat().st_size > MAX_MODEL_BYTES:
                 raise ModelError(f"Cannot load {path}: it is over the limit of 1 GiB for a model file.")
-            return cls(Path(path).read_bytes(), threads=threads, name=str(path))
+            content = Path(path).read_bytes()
+            return cls(content, threads=threads, name=str(path), optimized=cached_copy(content))
         except OSError as error:
             raise ModelError(f"Cannot load {path}: {error.strerror}.") from error
 

@@ -115,7 +115,9 @@ class SessionGraph:
         ending = either(state.ending, first_failure(faults))
         values = self._layout.rewritten(values, state, state._replace(ending=ending, previous=previous))
         is_over, look = ~ending.equals(NO_REASON), state.second_look
-        following = tracking.follow(previous, frame, tick, is_valid & ~is_over & detector.can_track)
+        following = tracking.follow(
+            previous, frame, tick, glanced.is_continuous, is_valid & ~is_over & detector.can_track
+        )
         plan = ScorePlan(const(True), look.is_due, look.correction)
         return Resumed(values, is_over, tick.is_in_order & ~is_over, next_clock, tick, following, plan)
 

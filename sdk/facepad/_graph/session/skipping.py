@@ -30,6 +30,7 @@ class Trail(NamedTuple):
     box: Tensor
     """At that step."""
     thumbnail: Tensor
+    """Of that box in the last frame."""
     offset: Tensor
     followed_ms: Tensor
     """For how long since that step the face has been followed."""
@@ -53,6 +54,8 @@ TRAIL = Layout(Trail.initial())
 
 class Glance(NamedTuple):
     is_skipped: Tensor
+    is_continuous: Tensor
+    """The face has only shifted since the last frame."""
     is_intact: Tensor
     is_in_order: Tensor
     trail: Tensor
@@ -66,13 +69,12 @@ def glance(vector: Tensor, timestamp_ms: Tensor, frame: Sampler, frame_is_valid:
     values, answer, is_intact = TRAIL.unseal(vector)
     old, is_open = TRAIL.read(values), is_intact & (length(answer) > 0)
     is_in_order, since_ms = timestamp_ms > old.seen_at_ms, (timestamp_ms - old.stepped_at_ms).astype(np.float32)
-    is_early = (since_ms < old.allowed_ms) & frame_is_valid & abs(frame.size - old.frame_size).sum().equals(0)
+    can_look = is_open & frame_is_valid & ~must_skip & abs(frame.size - old.frame_size).sum().equals(0)
 
-    shift, picture, is_same = thumbnail.follow(frame, old.box + concat([old.offset, [0, 0]]), old.thumbnail)
-    offset = old.offset + shift
-    is_followed, picture, offset = branch(
-        is_open & is_in_order & is_early, (is_same & (offset.norm() < old.box[2] * _FURTHEST), picture, offset)
-    )
+    picture = thumbnail.of_face(frame, old.box)
+    picture, (shift, is_continuous) = branch(can_look, (picture, thumbnail.follow(old.thumbnail, picture)))
+    offset = old.offset + shift * old.box[2]
+    is_followed = is_continuous & is_in_order & (since_ms < old.allowed_ms) & (offset.norm() < old.box[2] * _FURTHEST)
     is_skipped = is_followed | (is_open & is_in_order & must_skip)
     new = old._replace(
         thumbnail=where(is_followed, picture, old.thumbnail),
@@ -80,7 +82,9 @@ def glance(vector: Tensor, timestamp_ms: Tensor, frame: Sampler, frame_is_valid:
         followed_ms=where(is_followed, since_ms, old.followed_ms),
         seen_at_ms=where(is_skipped, timestamp_ms, old.seen_at_ms),
     )
-    return Glance(is_skipped, is_intact, is_in_order | ~is_open, TRAIL.rewritten(values, old, new), answer)
+    return Glance(
+        is_skipped, is_continuous, is_intact, is_in_order | ~is_open, TRAIL.rewritten(values, old, new), answer
+    )
 
 
 def remembered(trail: Tensor, outputs: Outputs, is_final: Tensor) -> Tensor:

@@ -10,8 +10,9 @@ _SIDE = 12
 SIZE = 3 * _SIDE**2
 
 _SCALE = 0.8
-_SAME = 0.07
-"""A difference under this is a movement of no more than a few hundredths of the face's width."""
+_SHIFTED = 0.05
+"""What a shift leaves unexplained is under this for one face, and over it for two."""
+_BLUR = np.array([np.convolve(np.pad(row, 1, "edge"), [0.25, 0.5, 0.25], "valid") for row in np.eye(_SIDE)]).T
 
 
 def of_face(frame: Sampler, box: Tensor) -> Tensor:
@@ -19,14 +20,14 @@ def of_face(frame: Sampler, box: Tensor) -> Tensor:
     return op.log(frame.crop(Region.around(box, _SCALE), _SIDE, supersample=3) + 20).reshape(SIZE)
 
 
-def follow(frame: Sampler, box: Tensor, earlier: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """The face's shift from `box` in pixels, its thumbnail there, and whether that shift is all that has changed."""
-    now, slope = of_face(frame, box), np.gradient(np.eye(_SIDE), axis=0)
-    middle = ((now + earlier) * 0.5).reshape(3, _SIDE, _SIDE)
-    slopes = stack([middle @ slope.T, slope @ middle]).reshape(2, SIZE)
-    cells = least_squares(slopes, (earlier - now)[None], 4)
-    moved = now + (cells @ slopes).reshape(SIZE)
-    return cells.reshape(2) * box[2:] * (_SCALE / _SIDE), moved, difference(moved, earlier) < _SAME
+def follow(earlier: Tensor, later: Tensor) -> tuple[Tensor, Tensor]:
+    """The shift between two thumbnails of one box, in its widths, and whether nothing else has changed."""
+    middle, change = (part.reshape(3, _SIDE, _SIDE) for part in ((earlier + later) * 0.5, earlier - later))
+    slope = np.gradient((_BLUR + 2 * np.eye(_SIDE)) / 3, axis=0)  # a central difference blurs too
+    slopes = stack([_BLUR @ middle @ slope.T, slope @ middle @ _BLUR.T]).reshape(2, SIZE)
+    change = (_BLUR @ change @ _BLUR.T).reshape(1, SIZE)
+    cells = least_squares(slopes, change, 4)
+    return cells.reshape(2) * (_SCALE / _SIDE), difference(cells @ slopes, change) < _SHIFTED
 
 
 def fingerprint(frame: Sampler) -> Tensor:
@@ -41,4 +42,4 @@ def difference(one: Tensor, other: Tensor) -> Tensor:
 
 def could_change_by(elapsed_ms: Tensor) -> Tensor:
     """The largest difference between a moving face and itself."""
-    return (_SAME + elapsed_ms * 0.0011).clip(0, 0.25)
+    return (0.07 + elapsed_ms * 0.0011).clip(0, 0.25)

@@ -44,7 +44,6 @@ class PreviousFrame(NamedTuple):
         return self._replace(
             box=self.box + concat([trail.offset, [0, 0]]),
             points=self.points + trail.offset,
-            thumbnail=trail.thumbnail,
             usable_at_ms=self.usable_at_ms + trail.followed_ms,
         )
 
@@ -56,14 +55,15 @@ class PreviousFrame(NamedTuple):
 class Following(NamedTuple):
     follows_face: Tensor
     """The last frame was recent, had this one's size, and showed one face."""
+    is_continuous: Tensor
     track: Track
 
 
-def follow(old: PreviousFrame, frame: Sampler, tick: Tick, can_track: Tensor) -> Following:
+def follow(old: PreviousFrame, frame: Sampler, tick: Tick, is_continuous: Tensor, can_track: Tensor) -> Following:
     """With `can_track` the detector may be skipped."""
     follows_face = old.has_face & abs(old.size - frame.size).sum().equals(0) & (tick.gap_ms <= LONGEST_GAP_MS)
     is_tracked = follows_face & can_track & (tick.now_ms - old.detected_at_ms < DETECT_EVERY_MS)
-    return Following(follows_face, Track(old.box, old.points, old.confidence, is_tracked))
+    return Following(follows_face, is_continuous, Track(old.box, old.points, old.confidence, is_tracked))
 
 
 def step(
@@ -82,7 +82,9 @@ def step(
     latest = branch(has_face & judged.is_usable, thumbnail.of_face(frame, face.box), old.thumbnail)
     limit = thumbnail.could_change_by(tick.now_ms - old.usable_at_ms) * where(asked_to_move, 2.0, 1.0)
     is_near = abs(face.box - old.box).max() < old.box[2] * 0.5
-    is_same_face = taken.follows_face & has_face & is_near & (thumbnail.difference(latest, old.thumbnail) <= limit)
+    # Either will do, as the box can jump on a face that has not moved.
+    is_alike = taken.is_continuous | (thumbnail.difference(latest, old.thumbnail) <= limit)
+    is_same_face = taken.follows_face & has_face & is_near & is_alike
     fingerprint = branch(has_face, thumbnail.fingerprint(frame))
     new = PreviousFrame(
         size=frame.size,
