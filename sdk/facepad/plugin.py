@@ -7,6 +7,7 @@ from facepad._graph.ops.sampler import Region, Sampler
 from facepad._graph.ops.tensor import Tensor, concat, const, length, maximum, minimum, op, stack, where
 from facepad._graph.session.gestures import GESTURE_LANDMARKS
 from facepad._graph.stages.captures import Capture, find_media
+from facepad._graph.stages.crops import box_crop
 from facepad._graph.stages.downloads import from_hugging_face, from_url, from_wheel
 from facepad._graph.stages.embedding import ARCFACE_POINTS, EmbeddingMatcher, aligned
 from facepad._graph.stages.estimators import EstimatorClassifier
@@ -68,6 +69,7 @@ __all__ = [
     "Weights",
     "aligned",
     "argument",
+    "box_crop",
     "branch",
     "compile_function",
     "concat",

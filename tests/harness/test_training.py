@@ -89,7 +89,7 @@ def test_a_learning_feature_trains_the_same_file_twice_and_bad_files_are_named(c
     options = {"features": ["centred"], "matcher": "none", "runner": Runner(notify=notes.append)} | stages
     first, second = (facepad.train([captures, tmp_path], **options) for _ in range(2))
     assert first.content == second.content
-    assert first.manifest.training["unreadable"] == 1 and "cut.mp4" in notes[0]
+    assert first.manifest.training["unreadable"] == 1 and any("cut.mp4" in note for note in notes)
     assert "subjects held out" in first.manifest.thresholds["method"]
     assert "ana" not in first.manifest.to_json().split('"')
 

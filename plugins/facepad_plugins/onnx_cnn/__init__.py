@@ -6,7 +6,18 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
-from facepad.plugin import Face, Feature, PluginError, Region, RegisterStage, Sampler, Tensor, Thresholds, hookimpl, op
+from facepad.plugin import (
+    Face,
+    Feature,
+    PluginError,
+    RegisterStage,
+    Sampler,
+    Tensor,
+    Thresholds,
+    box_crop,
+    hookimpl,
+    op,
+)
 from facepad_plugins import padnet
 from facepad_plugins.onnx_network import AnyCase, OnnxNetwork, Positive
 
@@ -37,7 +48,7 @@ class OnnxCnn(OnnxNetwork, Feature):  # type: ignore[misc]
         return None if self.live is None else Thresholds(0.5, 0.5, "The middle of the network's scale; not calibrated.")
 
     def crop(self, frame: Sampler, face: Face) -> Tensor:
-        return frame.crop(Region.around(face.box, self.crop_scale), (self.size[0], self.size[-1]), supersample=2)
+        return box_crop(frame, face, self.crop_scale, (self.size[0], self.size[-1]))
 
     def describe(self, crop: Tensor) -> Tensor:
         size = self.maps or self.output_size

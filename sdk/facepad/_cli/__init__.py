@@ -22,6 +22,7 @@ COMMANDS = (
     "build",
     "train",
     "calibrate",
+    "crops",
     "evaluate",
     "compare",
     "enroll",

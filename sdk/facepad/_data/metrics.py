@@ -114,6 +114,32 @@ def eer(live: ArrayLike, attacks: ArrayLike) -> float:
     return float((accepts + rejects)[np.argmin(np.abs(accepts - rejects))] / 2)
 
 
+def equal_error_threshold(live: ArrayLike, attacks: ArrayLike) -> float:
+    """Return the threshold at which `hter` equals `eer`: half-way between two scores, or NaN if a class has none.
+
+    Args:
+        live: Scores of live presentations.
+        attacks: Scores of attacks.
+    """
+    thresholds, accepts, rejects = curve(live, attacks)
+    if np.isnan(accepts + rejects).any():
+        return math.nan
+    around = thresholds[np.argmin(np.abs(accepts - rejects)) :][:2].tolist()
+    middle = around[0] / 2 + around[-1] / 2
+    return middle if around[0] <= middle < around[-1] else around[0]
+
+
+def tpr_at_fpr(live: ArrayLike, attacks: ArrayLike, target: float) -> float:
+    """Return the highest share of live presentations accepted while at most the target share of all attacks is.
+
+    Args:
+        live: Scores of live presentations.
+        attacks: Scores of attacks.
+        target: The highest false positive rate allowed, below 1.
+    """
+    return 1 - bpcer_at_apcer(live, {"pooled": attacks}, target)
+
+
 def auc(live: ArrayLike, attacks: ArrayLike) -> float:
     """Return the area under the ROC curve: the chance that live scores above an attack. A tie counts half.
 

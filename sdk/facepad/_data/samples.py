@@ -46,7 +46,7 @@ class Sample:
 
     @property
     def subset(self) -> str:
-        """ "train", "dev" or "test" if the data says which, and otherwise empty."""
+        """One of train, dev and test if the data says which, and otherwise empty."""
         return SUBSETS.get(keyword(self.columns.get("subset", "")), "")
 
     @property
@@ -66,7 +66,7 @@ def read_samples(data: Data, notify: Notify = lambda _: None, *, needs_subjects:
     """
     samples: dict[Path, Sample] = {}
     ask = _refuse if needs_subjects else lambda question: notify(f"No subjects were taken. {question}")
-    for source in _sources(data):
+    for source in sources_of(data):
         for sample in [source] if isinstance(source, Sample) else _read_source(Path(source), notify, ask):
             if samples.setdefault(sample.path, sample) != sample:
                 raise InputError(f"{sample.path} is listed twice, in different ways; keep one.")
@@ -77,7 +77,7 @@ def read_samples(data: Data, notify: Notify = lambda _: None, *, needs_subjects:
 
 def data_in_words(data: Data, samples: Sequence[Sample]) -> str:
     """Where the samples came from, and how many there are."""
-    sources = ", ".join(os.fspath(source) for source in _sources(data) if not isinstance(source, Sample))
+    sources = ", ".join(os.fspath(source) for source in sources_of(data) if not isinstance(source, Sample))
     live, subjects = sum(sample.is_live for sample in samples), len({sample.subject for sample in samples} - {""})
     counts = f"{live:,} live and {len(samples) - live:,} attack files" + f" of {subjects:,} subjects" * (subjects > 1)
     return f"{sources} ({counts})" if sources else counts
@@ -106,7 +106,7 @@ def require_both_classes(samples: Sequence[Labelled], what: str, way_out: str = 
             raise InputError(f"There are no {name} in {what}; {way_out}.")
 
 
-def _sources(data: Data) -> Sequence[PathLike | Sample]:
+def sources_of(data: Data) -> Sequence[PathLike | Sample]:
     return [data] if isinstance(data, str | os.PathLike) else data
 
 

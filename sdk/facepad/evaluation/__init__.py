@@ -7,6 +7,8 @@ from facepad.evaluation.device.evaluate import evaluate_device
 from facepad.evaluation.matching.calibrate import calibrate_matcher
 from facepad.evaluation.matching.evaluate import MatchingMethod, evaluate_matching
 from facepad.evaluation.matching.uhdb11 import evaluate_uhdb11
+from facepad.evaluation.pad.crops import write_crops
+from facepad.evaluation.pad.cross import evaluate_cross
 from facepad.evaluation.pad.evaluate import evaluate_pad
 from facepad.evaluation.pad.method import Method
 from facepad.evaluation.pad.oulu_npu import evaluate_oulu_npu
@@ -25,6 +27,7 @@ __all__ = [
     "Runner",
     "calibrate",
     "calibrate_matcher",
+    "evaluate_cross",
     "evaluate_device",
     "evaluate_matching",
     "evaluate_oulu_npu",
@@ -34,5 +37,6 @@ __all__ = [
     "metrics",
     "simulate_oulu_npu",
     "simulate_uhdb11",
+    "write_crops",
     "write_uhdb11_manifest",
 ]

@@ -16,9 +16,11 @@ from facepad._data.metrics import (
     bpcer_at_apcer,
     curve,
     eer,
+    equal_error_threshold,
     exact_interval,
     hter,
     non_response_rate,
+    tpr_at_fpr,
     working_point,
     worst_apcer,
 )
@@ -34,9 +36,11 @@ __all__ = [
     "bpcer_at_apcer",
     "curve",
     "eer",
+    "equal_error_threshold",
     "exact_interval",
     "hter",
     "non_response_rate",
+    "tpr_at_fpr",
     "working_point",
     "worst_apcer",
 ]

@@ -1,9 +1,10 @@
 import typer
 
-from facepad._cli.evaluate import device, matching, oulu_npu, pad, scores
+from facepad._cli.evaluate import cross, device, matching, oulu_npu, pad, scores
 
 app = typer.Typer(help="Measure error rates, and write a report.", no_args_is_help=True, add_completion=False)
 app.command("pad")(pad.run)
+app.command("cross")(cross.run)
 app.command("oulu-npu")(oulu_npu.run)
 app.command("simulate-oulu-npu")(oulu_npu.simulate)
 app.command("matching")(matching.run)

@@ -18,10 +18,16 @@ class Faces(StrEnum):
     DETECTOR, EYES = "detector", "eyes"
 
 
+def numbers(protocols: list[Protocol]) -> list[int]:
+    return [1, 2, 3, 4] if Protocol.ALL in protocols else sorted(set(map(int, protocols)))
+
+
 def run(
     root: Annotated[Path, Argument(help="The folder that holds Train_files, Dev_files and Test_files.")],
-    protocol: Annotated[Protocol, Option(case_sensitive=False, help="Which protocol to run.")] = Protocol.ALL,
-    model: Annotated[Path | None, Option(help="Score this model file, and train nothing.")] = None,
+    protocol: Annotated[
+        list[Protocol] | None, Option(case_sensitive=False, help="Which to run; repeatable. The default is all.")
+    ] = None,
+    model: reporting.Model = None,
     recipe: options.RecipeSource = None,
     detector: options.DetectorChoice = None,
     feature: options.FeatureChoices = None,
@@ -48,7 +54,7 @@ def run(
     report = evaluate_oulu_npu(
         root,
         Method(model, recipe, detector, feature, classifier, frames=data_options.frame_count(frames), seed=seed),
-        protocols=[1, 2, 3, 4] if protocol is Protocol.ALL else [int(protocol)],
+        protocols=numbers(protocol or [Protocol.ALL]),
         eyes=faces is Faces.EYES,
         controls=controls,
         by=by or (),

@@ -10,7 +10,7 @@ from facepad.command import options
 
 def run(
     data: data_options.Data,
-    model: options.Model = None,
+    model: reporting.Model = None,
     recipe: options.RecipeSource = None,
     detector: options.DetectorChoice = None,
     feature: options.FeatureChoices = None,

@@ -11,6 +11,7 @@ from facepad.errors import FacepadError, InputError
 from facepad.evaluation.matching import pack as matching_pack
 from facepad.evaluation.pack import StepResult, read_plan, read_results
 from facepad.evaluation.pad import pack as pad_pack
+from facepad.evaluation.pad.errors import ERRORS_TABLE
 from facepad.evaluation.reports.report import Cell, Report, Table
 from facepad.files import PathLike
 
@@ -91,15 +92,16 @@ def _latency(steps: Sequence[StepResult]) -> dict[str, float]:
 
 
 def _changed_cells(theirs: Sequence[Table], ours: Sequence[Table]) -> list[list[Cell]]:
-    """Thresholds are scores, and so differ as scores do."""
+    """Thresholds are scores, and so differ as scores do. So does the order of the errors."""
 
     def cells(tables: Sequence[Table]) -> dict[tuple[str, str, str], str]:
         return {
             (table.name, f"{number}. {row[0]}", column): cell
             for table in tables
+            if table.name != ERRORS_TABLE
             for number, row in enumerate(table.texts(), 1)
             for column, cell in zip(table.header, row, strict=True)
-            if column != "Threshold"
+            if not column.startswith("Threshold")
         }
 
     device, desktop = cells(theirs), cells(ours)

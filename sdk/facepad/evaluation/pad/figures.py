@@ -17,8 +17,21 @@ Decided = list[tuple[Trial, float]]
 """Each trial with 1 if it was accepted, -1 if not, or NaN: folds with different thresholds can be pooled so."""
 
 APCER_TARGETS = (0.01, 0.05, 0.1)
-_AVERAGED = ("apcer", "bpcer", "acer", "apcer_pooled", "hter", "apnrr", "bpnrr", "dev_eer", "eer", "auc")
-_AVERAGED_BY_KEY = ("apcer_by_type", "acer_by_type", "bpcer_at_apcer")
+FPR_TARGET = 0.01
+_AVERAGED = (
+    "apcer",
+    "bpcer",
+    "acer",
+    "apcer_pooled",
+    "hter",
+    "apnrr",
+    "bpnrr",
+    "dev_eer",
+    "eer",
+    "auc",
+    "hter_at_test_threshold",
+)
+_AVERAGED_BY_KEY = ("apcer_by_type", "acer_by_type", "bpcer_at_apcer", "tpr_at_fpr")
 
 
 def scores_by_kind(trials: Iterable[Trial], per_frame: bool = False) -> tuple[Numbers, dict[str, Numbers]]:
@@ -44,6 +57,7 @@ def fold_figures(fold: Fold, per_frame: bool = False) -> Figures:
     threshold, dev_eer = working_point(fold, per_frame)
     live, attacks = scores_by_kind(fold.test, per_frame)
     dev = [score for _, score in _observations(fold.dev, per_frame)]
+    own = metrics.equal_error_threshold(live, pooled(attacks))
     return {
         "name": fold.name,
         "model_sha256": fold.model_sha256,
@@ -55,6 +69,9 @@ def fold_figures(fold: Fold, per_frame: bool = False) -> Figures:
         "eer": metrics.eer(live, pooled(attacks)),
         "auc": metrics.auc(live, pooled(attacks)),
         "bpcer_at_apcer": {f"{rate:g}": metrics.bpcer_at_apcer(live, attacks, rate) for rate in APCER_TARGETS},
+        "tpr_at_fpr": {str(FPR_TARGET): metrics.tpr_at_fpr(live, pooled(attacks), FPR_TARGET)},
+        "test_threshold": own,
+        "hter_at_test_threshold": metrics.hter(live, pooled(attacks), own),
     }
 
 

@@ -1,7 +1,7 @@
 """Tables III to VII, laid out as in the paper, with its colour-LBP figures beside ours."""
 
 from facepad.evaluation.pad.figures import Figures
-from facepad.evaluation.pad.rate_tables import MEAN, Column, fold_rows, rate
+from facepad.evaluation.pad.rate_tables import MEAN, Column, fold_rows, rate, threshold
 from facepad.evaluation.protocols.oulu_npu.rules import PHONES, Conditions, Rule, controls_of, folds_of
 from facepad.evaluation.reports.report import Cell, Table
 
@@ -57,10 +57,19 @@ _COLUMNS: dict[str, Column] = {
     },
     **{f"Overall {name.upper()}": rate(name) for name in ("apcer", "bpcer", "acer")},
     "Pooled ACER": rate("hter"),
+    "Threshold": threshold("threshold"),
     "No score": lambda fold: fold["no_score"],
 }
 _PAPER_COLUMNS = [f"Paper's {name}" for name in ("dev EER", "APCER", "BPCER", "ACER")]
-_DETAILS = ["Replay BPCER", "Replay ACER", "Print BPCER", "Print ACER", "Overall APCER", *_PAPER_COLUMNS[:3]]
+_DETAILS = [
+    "Replay BPCER",
+    "Replay ACER",
+    "Print BPCER",
+    "Print ACER",
+    "Overall APCER",
+    "Threshold",
+    *_PAPER_COLUMNS[:3],
+]
 
 
 def paper_tables(protocol: int, summary: Figures, level: str) -> list[Table]:
@@ -96,5 +105,5 @@ def _in_words(conditions: Conditions, protocol: int) -> str:
     if protocol == 1:
         return "Session " + ",".join(map(str, conditions.sessions))
     if protocol == 2:
-        return "Pr 1, D 1" if 2 in conditions.files else "Pr 2, D 2"
-    return "P=" + ",".join(str(phone) for phone in PHONES if phone in conditions.phones)
+        return f"Printer, display {1 if 2 in conditions.files else 2}"
+    return "Phone " + ",".join(str(phone) for phone in PHONES if phone in conditions.phones)

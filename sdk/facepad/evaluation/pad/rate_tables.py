@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 
 from facepad.evaluation.pad.figures import Figures
-from facepad.evaluation.reports.report import Cell, percent
+from facepad.evaluation.reports.report import Cell, percent, short
 
 Column = Callable[[Figures], Cell]
 MEAN = "mean ± std"
@@ -21,6 +21,10 @@ def rate(name: str, key: str | None = None) -> Column:
         return percent(mean) if math.isnan(deviation) else f"{percent(mean)} ± {percent(deviation)}"
 
     return cell
+
+
+def threshold(name: str) -> Column:
+    return lambda figures: short(figures.get(name, math.nan))
 
 
 def fold_rows(summary: Figures, columns: Mapping[str, Column]) -> list[list[Cell]]:

@@ -4,28 +4,39 @@ import math
 from collections.abc import Sequence
 
 from facepad._data.labels import LIVE
-from facepad.evaluation import metrics
 from facepad.evaluation.pad import figures
 from facepad.evaluation.pad.attempts import add_attempts
-from facepad.evaluation.pad.figures import APCER_TARGETS, Figures
+from facepad.evaluation.pad.charts import charts
+from facepad.evaluation.pad.errors import add_errors
+from facepad.evaluation.pad.figures import APCER_TARGETS, FPR_TARGET, Figures
+from facepad.evaluation.pad.headline import headline
 from facepad.evaluation.pad.oulu_npu_tables import paper_tables
-from facepad.evaluation.pad.rate_tables import Column, fold_rows, rate
-from facepad.evaluation.pad.score_files import score_tables
+from facepad.evaluation.pad.rate_tables import Column, fold_rows, rate, threshold
+from facepad.evaluation.pad.score_folders import score_tables
+from facepad.evaluation.pad.splits import SINGLE_FOLD
 from facepad.evaluation.pad.study import Experiment, Fold, PadStudy
-from facepad.evaluation.reports.plots import Plot, histogram
-from facepad.evaluation.reports.report import Cell, Report, Table, percent
+from facepad.evaluation.reports.report import Cell, Report, Table, percent, short
 
 
 def pad_report(study: PadStudy) -> Report:
     report = study.empty_report()
     per_frame = any(len(trial.frame_scores) > 1 for fold in study.folds for trial in fold.test)
     if study.experiments[0].protocol:
-        report.facts["Paper's figures"] = "the colour-LBP baseline of Boulkenafet et al. (FG 2017)"
+        report.facts["Paper's figures"] = (
+            "the colour-LBP (local binary pattern) baseline of Boulkenafet et al. (FG 2017)"
+        )
     found = {str(each.protocol): _add_experiment(report, study, each, per_frame) for each in study.experiments}
     report.figures |= {"protocols": found} if len(found) > 1 else next(iter(found.values()))
+    report.headline = headline(study, found)
+    if len(own := {fold.model_thresholds for fold in study.folds}) == 1 and (limits := own.pop()):
+        report.figures["model_thresholds"] = {"live": limits[0], "attack": limits[1]}
+        report.facts["Model's thresholds"] = (
+            f"live above {short(limits[0])}, attack below {short(limits[1])}, and undecided between them"
+        )
     add_attempts(report, [trial for fold in study.folds for trial in fold.test])
+    add_errors(report, study)
     _add_unscored(report, study.folds)
-    report.scores += [table for fold in study.folds for table in score_tables(fold, per_frame)]
+    report.scores += score_tables(study, per_frame)
     return report
 
 
@@ -37,6 +48,8 @@ def _add_experiment(report: Report, study: PadStudy, experiment: Experiment, per
         summary = levels[level] = figures.summary(experiment.folds, level == "frame")
         if experiment.controls:
             summary["controls"] = figures.summary(experiment.controls, level == "frame")
+        if experiment.is_cross:
+            report.tables.append(_cross_table(summary, level))
         report.tables += paper_tables(protocol, summary, level) if protocol else [_rates_table(summary, level)]
     found = levels["file"] | ({"per_frame": levels["frame"]} if per_frame else {})
 
@@ -47,37 +60,67 @@ def _add_experiment(report: Report, study: PadStudy, experiment: Experiment, per
     for table in details + [_breakdown_table(*item) for item in found["by"].items()]:
         in_terminal = not (protocol and table in details)
         report.tables.append(Table(name + table.name, about + table.title, table.header, table.rows, in_terminal))
-    report.plots += _plots(experiment.folds, about)
+    report.plots += charts(experiment, about)
+    report.notes += _cross_notes(found["folds"]) if experiment.is_cross else []
     report.notes += filter(None, map(_tie_note, experiment.folds))
     return found
 
 
+def _cross_table(summary: Figures, level: str) -> Table:
+    columns = {
+        "HTER at source threshold": rate("hter"),
+        "HTER at test set's own": rate("hter_at_test_threshold"),
+        "AUC": rate("auc"),
+        f"TPR at {FPR_TARGET:.0%} FPR": rate("tpr_at_fpr", str(FPR_TARGET)),
+        "Threshold, source": threshold("threshold"),
+        "Threshold, test set's own": threshold("test_threshold"),
+        "Live": lambda fold: fold.get("live_total"),
+        "Attacks": lambda fold: fold["total"] - fold["live_total"] if "live_total" in fold else None,
+    }
+    title = f"Each data set left out, per {level}; attacks pooled (%)"
+    return Table(f"cross-per-{level}", title, ["Left out", *columns], fold_rows(summary, columns))
+
+
+def _cross_notes(folds: Sequence[Figures]) -> list[str]:
+    one_class = [fold["name"] for fold in folds if math.isnan(fold["auc"])]
+    few = sum(fold["total"] - fold["live_total"] < 1 / FPR_TARGET for fold in folds if fold["name"] not in one_class)
+    notes = [f"With one class only, these have no HTER or AUC: {', '.join(one_class)}."] * bool(one_class)
+    too_few = f"Test sets with under {1 / FPR_TARGET:.0f} attacks: {few}. There, {FPR_TARGET:.0%} FPR allows no error."
+    return notes + [too_few] * bool(few)
+
+
 def _rates_table(summary: Figures, level: str) -> Table:
     columns = {
-        "Threshold": lambda fold: float(f"{fold['threshold']:.6g}") if "threshold" in fold else None,
-        "Dev EER": rate("dev_eer"),
+        "Threshold": threshold("threshold"),
+        "Dev EER, attacks pooled": rate("dev_eer"),
         **{f"APCER {kind}": rate("apcer_by_type", kind) for kind in summary["apcer_by_type"]},
-        "APCER worst": rate("apcer"),
+        "APCER, worst type": rate("apcer"),
         "BPCER": rate("bpcer"),
-        "ACER": rate("acer"),
-        "HTER": rate("hter"),
+        "ACER, worst type": rate("acer"),
+        "HTER, attacks pooled": rate("hter"),
         f"{level.title()}s": lambda fold: fold["total"],
         "No score": lambda fold: fold["no_score"],
     }
-    return Table(f"rates-per-{level}", f"Error rates per {level} (%)", ["Fold", *columns], fold_rows(summary, columns))
+    return _fold_table(f"rates-per-{level}", f"Error rates per {level} (%)", summary, columns)
 
 
 def _ranking_table(summary: Figures) -> Table:
     columns: dict[str, Column] = {
-        "EER": rate("eer"),
-        "AUC": rate("auc"),
-        **{f"BPCER at APCER {target:.0%}": rate("bpcer_at_apcer", f"{target:g}") for target in APCER_TARGETS},
+        "EER, attacks pooled": rate("eer"),
+        "AUC, attacks pooled": rate("auc"),
+        **{
+            f"BPCER at APCER {target:.0%}, worst type": rate("bpcer_at_apcer", f"{target:g}")
+            for target in APCER_TARGETS
+        },
         "APNRR": rate("apnrr"),
         "BPNRR": rate("bpnrr"),
     }
-    return Table(
-        "ranking", "Over all thresholds, and non-response (%)", ["Fold", *columns], fold_rows(summary, columns)
-    )
+    return _fold_table("ranking", "Over all thresholds, and non-response (%)", summary, columns)
+
+
+def _fold_table(name: str, title: str, summary: Figures, columns: dict[str, Column]) -> Table:
+    rows = [[None if fold == SINGLE_FOLD else fold, *cells] for fold, *cells in fold_rows(summary, columns)]
+    return Table(name, title, ["Fold", *columns], rows)
 
 
 def _intervals_table(found: Figures) -> Table:
@@ -109,29 +152,13 @@ def _breakdown_table(column: str, groups: dict[str, Figures]) -> Table:
         ]
         for value, row in groups.items()
     ]
-    header = [column, "Live", "Attacks", "No score", "APCER worst", "BPCER", "ACER"]
+    header = [column, "Live", "Attacks", "No score", "APCER, worst type", "BPCER", "ACER"]
     return Table(f"by-{column}", f"By {column} (%)", header, rows)
 
 
-def _plots(folds: Sequence[Fold], about: str) -> list[Plot]:
-    """A curve for each fold or, when there is one, for each type of attack."""
-    scores = {fold.name: figures.scores_by_kind(fold.test) for fold in folds}
-    pairs = {name: (live, figures.pooled(attacks)) for name, (live, attacks) in scores.items()}
-    live, attacks = figures.scores_by_kind(trial for fold in folds for trial in fold.test)
-    if len(folds) == 1:
-        pairs = {kind: (live, of_kind) for kind, of_kind in attacks.items()}
-    curves = {name: metrics.curve(*pair) for name, pair in pairs.items()}
-    det = {name: (100 * c.false_accepts, 100 * c.false_rejects) for name, c in curves.items()}
-    return [
-        Plot(f"{about}DET", "APCER %", "BPCER %", det, "det"),
-        Plot(f"{about}ROC", "APCER %", "Live accepted %", {name: (x, 100 - y) for name, (x, y) in det.items()}),
-        histogram(f"{about}Test scores", "Score", {LIVE: live} | attacks),
-    ]
-
-
 def _tie_note(fold: Fold) -> str | None:
-    threshold = figures.working_point(fold).threshold
-    if len({trial.is_live for trial in fold.dev if trial.score == threshold}) < 2:
+    point = figures.working_point(fold)
+    if len({trial.is_live for trial in fold.dev if trial.score == point.threshold}) < 2:
         return None
     return f"In {fold.name}, live and attack dev scores tie at the threshold, so the dev EER depends on their order."
 

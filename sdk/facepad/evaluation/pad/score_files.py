@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from facepad._data.labels import (
@@ -12,18 +12,15 @@ from facepad._data.labels import (
     data_set_key,
     kind_in_folders,
     kind_in_row,
-    label_cells,
     subject_of,
 )
-from facepad.evaluation.pad.study import Fold, Trial
+from facepad.evaluation.pad.study import Trial
 from facepad.evaluation.protocols.oulu_npu.rules import Video
-from facepad.evaluation.reports.report import Table
 from facepad.files import PathLike
 from facepad.tables import Row, is_number, read_table
 
 _ALIASES = {alias: "name" if ours == "path" else ours for alias, ours in COLUMN_ALIASES.items()}
 _ALIASES |= {"path": "name", "id": "name", "sample": "name", "scores": "score"}
-_HEADER = ["name", "score", "label", "attack_type", "subject"]
 
 
 def read_scores(path: PathLike) -> list[Trial]:
@@ -33,25 +30,6 @@ def read_scores(path: PathLike) -> list[Trial]:
         video = Video.parse(row.text("name"))
         rows.setdefault(video.name if video else row["name"].replace("\\", "/"), []).append(row)
     return [_trial(name, its_rows) for name, its_rows in rows.items()]
-
-
-def score_tables(fold: Fold, per_frame: bool) -> Iterator[Table]:
-    """What `read_scores` reads."""
-    for part, trials in {"dev": fold.dev, "test": fold.test}.items():
-        name = part if fold.name == "all" else f"{fold.name}-{part}"
-        if trials:
-            yield Table(name, "", _HEADER, [_cells(trial, trial.score) for trial in trials])
-        if trials and per_frame:
-            rows = [
-                [*_cells(trial, score), trial.frames[index] if index < len(trial.frames) else None]
-                for trial in trials
-                for index, score in enumerate(trial.frame_scores)
-            ]
-            yield Table(f"{name}-frames", "", [*_HEADER, "frame"], rows)
-
-
-def _cells(trial: Trial, score: float) -> list[str | float]:
-    return [trial.name, score, *label_cells(trial.kind), trial.subject]
 
 
 def _is_record(cells: Sequence[str]) -> bool:

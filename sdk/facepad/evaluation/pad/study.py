@@ -58,7 +58,9 @@ class Fold:
     test: list[Trial]
     threshold: float | None = None
     model_sha256: str | None = None
-    """SHA-256 of the fold's model file, if one was written."""
+    """SHA-256 of the fold's model file, if one was written or is this fold's alone."""
+    model_thresholds: tuple[float, float] | None = None
+    """A finished model's own thresholds for live and for attack, if the report uses them."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,8 @@ class Experiment:
     """OULU-NPU protocol number."""
     controls: list[Fold] = field(default_factory=list)
     """The paper's runs in which the training and test conditions match."""
+    is_cross: bool = False
+    """Each fold is a data set that was left out."""
 
 
 @dataclass(frozen=True)

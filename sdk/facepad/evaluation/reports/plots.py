@@ -1,9 +1,10 @@
 """A report's charts."""
 
 import io
+import itertools
 import warnings
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -14,8 +15,9 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_DET_TICKS = np.array([0.1, 0.5, 2, 5, 10, 20, 40, 60, 80])
-_MAX_POINTS, _MAX_LABELS, _BINS = 2000, 12, 40
+_DET_TICKS = np.array([0.1, 1, 5, 20, 50, 80, 95])
+_MAX_POINTS, _MAX_LABELS, _BINS = 2000, 10, 40
+_MARKS = (("o", "-"), ("x", "--"), ("+", ":"))
 
 
 @dataclass(frozen=True)
@@ -27,17 +29,22 @@ class Plot:
     """By label, x and y."""
     style: Literal["linear", "log_x", "det", "histogram"] = "linear"
     """A DET plot takes percentages. A histogram's x are the edges of its bins."""
+    marks: Mapping[str, Sequence[tuple[float, float]]] = field(default_factory=dict)
+    """By label, the points of a threshold. A histogram draws an upright line through each."""
 
 
-def histogram(title: str, x_label: str, scores: Mapping[str, ArrayLike]) -> Plot:
-    """Of the finite scores under each label."""
+def histogram(
+    title: str, x_label: str, scores: Mapping[str, ArrayLike], thresholds: Mapping[str, Sequence[float]] | None = None
+) -> Plot:
+    """Of the finite scores under each label, with a line at each threshold."""
     kept = {label: np.asarray(values, np.float64) for label, values in scores.items()}
     kept = {label: values[np.isfinite(values)].clip(-1e30, 1e30) for label, values in kept.items()}
     kept = {label: values for label, values in kept.items() if values.size}
     every = np.concatenate(list(kept.values())) if kept else np.zeros(1)
     edges = np.linspace(every.min(), every.max() + 1e-6 * np.abs(every).max() + 1e-30, _BINS + 1)
     lines = {label: (edges, 100 * np.histogram(values, edges)[0] / len(values)) for label, values in kept.items()}
-    return Plot(title, x_label, "% of each", lines, "histogram")
+    marks = {label: [(value, 0.0) for value in values] for label, values in (thresholds or {}).items()}
+    return Plot(title, x_label, "% of each", lines, "histogram", marks)
 
 
 def to_svg(plot: Plot) -> bytes:
@@ -65,13 +72,25 @@ def to_figure(plot: Plot) -> "Figure":
     elif plot.style == "det":
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_ticks(_probit(_DET_TICKS), [f"{tick:g}" for tick in _DET_TICKS])
-        limits = _probit([0, 90]) - 0.1
+        limits = _probit([0, 100]) + np.array([-0.1, 0.1])
         axes.set(xlim=limits, ylim=limits)
     axes.grid(alpha=0.3)
-    if 0 < len(handles) <= _MAX_LABELS:
-        labels = ["".join(filter(str.isprintable, label))[:40] for label in plot.lines]
-        axes.legend(handles, labels, fontsize="small")
+    labels = list(plot.lines) if len(handles) <= _MAX_LABELS else []  # more would repeat the colours
+    del handles[len(labels) :]
+    for (label, points), look in zip(plot.marks.items(), itertools.cycle(_MARKS)):
+        if finite := [point for point in points if np.isfinite(point).all()]:
+            handles.append(_mark(axes, plot.style, np.clip(finite, -1e30, 1e30), *look))
+            labels.append(label)
+    if handles:
+        axes.legend(handles, ["".join(filter(str.isprintable, label))[:40] for label in labels], fontsize="small")
     return figure
+
+
+def _mark(axes: "Axes", style: str, points: np.ndarray, marker: str, line: str) -> "Artist":
+    if style == "histogram":
+        return axes.vlines(points[:, 0], 0, 1, "black", line, linewidth=1, transform=axes.get_xaxis_transform())
+    x, y = (_probit(points) if style == "det" else points).T
+    return axes.plot(x, y, marker, color="black", markerfacecolor="none")[0]
 
 
 def _draw(axes: "Axes", style: str, x: np.ndarray, y: np.ndarray) -> "Artist":
@@ -85,7 +104,7 @@ def _draw(axes: "Axes", style: str, x: np.ndarray, y: np.ndarray) -> "Artist":
 
 
 def _probit(percentages: ArrayLike) -> np.ndarray:
-    """Zero lies just inside the edge of the chart, so that a curve which reaches it can be seen."""
+    """0 and 100 lie just inside the edges of the chart, so that a curve or a mark which reaches them can be seen."""
     from scipy.special import ndtri
 
-    return ndtri(np.clip(percentages, 0.04, 99.9) / 100)
+    return ndtri(np.clip(percentages, 0.04, 98) / 100)

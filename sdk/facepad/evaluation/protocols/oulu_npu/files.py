@@ -11,6 +11,7 @@ from facepad.errors import InputError
 from facepad.evaluation.protocols.oulu_npu.rules import SUBSETS, Rule, Video
 from facepad.tables import is_number, read_table
 
+NAME = "oulu-npu"
 SIMULATED_MARK = "SIMULATED.txt"
 
 
@@ -37,6 +38,7 @@ class Dataset:
         lists = sorted(folders["protocols"].rglob("*")) if "protocols" in folders else []
         self._lists = {f"{path.parent.name}/{path.name}".lower(): path for path in lists}
         self._users: dict[str, set[int]] = {}
+        self._samples: dict[Video, Sample] = {}
         self._root, self._use_eyes = root, use_eyes
         self.is_simulated = (root / SIMULATED_MARK).exists()
         self.unlisted: list[str] = []
@@ -54,9 +56,14 @@ class Dataset:
 
     def sample(self, video: Video) -> Sample:
         """Without an eye file, the detector finds the face."""
+        if video not in self._samples:
+            self._samples[video] = self._sample(video)
+        return self._samples[video]
+
+    def _sample(self, video: Video) -> Sample:
         path = self.paths.get(video) or self._root / folder_of(video) / f"{video.name}.avi"
         eyes = path.with_suffix(".txt") if self._use_eyes and path.with_suffix(".txt").is_file() else None
-        return Sample(video.name, path, video.kind, video.subject, video.columns, eyes)
+        return Sample(video.name, path, video.kind, video.subject, video.columns | {"data_set": NAME}, eyes)
 
 
 def read_list(path: Path) -> list[Video]:
