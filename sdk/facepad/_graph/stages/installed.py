@@ -20,7 +20,9 @@ def installed_stage(manifest: Manifest, kind: str) -> LoadedStage[Any]:
 def _create(record_json: str) -> LoadedStage[Any]:
     record = json.loads(record_json)
     loaded: LoadedStage[Any] = LoadedStage.create(record["kind"], Choice(record["name"], record["options"]), Registry())
-    if [file.sha256 for file in loaded.stage.weights] != [file["sha256"] for file in record["weights"]]:
+    recorded = {file["sha256"] for file in record["weights"]}
+    needed = [file for file in loaded.stage.weights if file.identifies]
+    if not all({file.sha256, (file.original or file).sha256} & recorded for file in needed):
         raise PluginError(
             f"The installed {loaded} has other weights than the model's; install {record['distribution']} "
             f"{record['version']}, or build the model again."
