@@ -46,10 +46,10 @@ def test_models_with_opposite_class_order_channels_and_scale_each_carry_their_ow
     )
 
 
-def save_map_network(path, weights):
+def save_map_network(path, weights, shape=(16, 24)):
     """At each pixel, its maps are `weights` (maps, 3) times the colour."""
-    image = make_tensor_value_info("image", onnx.TensorProto.FLOAT, [1, 3, 16, 24])
-    maps = make_tensor_value_info("maps", onnx.TensorProto.FLOAT, [1, len(weights), 16, 24])
+    image = make_tensor_value_info("image", onnx.TensorProto.FLOAT, [1, 3, *shape])
+    maps = make_tensor_value_info("maps", onnx.TensorProto.FLOAT, [1, len(weights), *shape])
     kernel = onnx.numpy_helper.from_array(np.float32(weights)[:, :, None, None], "kernel")
     graph = make_graph([make_node("Conv", ["image", "kernel"], ["maps"])], "net", [image], [maps], [kernel])
     onnx.save(make_model(graph, opset_imports=[make_opsetid("", 17)]), path)

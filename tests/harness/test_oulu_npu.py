@@ -8,17 +8,28 @@ import signal
 import subprocess
 import sys
 import time
+from collections import Counter
 
+import numpy as np
 import pytest
 
+from core.test_onnx_cnn import save_map_network
 from facepad import Pipeline
 from facepad._data.clips import read_eyes
 from facepad._frames.sampling import sample_frames
 from facepad.errors import InputError
-from facepad.evaluation import Extras, Method, Runner, evaluate_oulu_npu, evaluate_scores, simulate_oulu_npu
+from facepad.evaluation import (
+    Extras,
+    Method,
+    Runner,
+    evaluate_oulu_npu,
+    evaluate_scores,
+    simulate_oulu_npu,
+    write_crops,
+)
 from harness import manual
 
-SIMULATE, EVALUATE, SCORES = (command for command in manual.commands("evaluation.md") if " pad " not in command)
+SIMULATE, EVALUATE, SCORES, AGAIN = (c for c in manual.commands("evaluation.md") if " pad " not in c)
 BASELINE = Method(features=["color-lbp"])
 
 
@@ -51,11 +62,28 @@ def test_all_protocols_give_the_papers_tables(printed, folder):
 
 
 def test_the_score_files_give_the_same_figures(printed, folder):
-    files = (folder / f"oulu-report/scores/protocol-2-{subset}-frames.csv" for subset in ("dev", "test"))
-    again, first = evaluate_scores(*files).to_dict(), json.loads((folder / "oulu-report/report.json").read_text())
-    for name in ("threshold", "acer", "eer"):
-        assert again[name] == first["protocols"]["2"][name]
-        assert again["per_frame"][name] == first["protocols"]["2"]["per_frame"][name]
+    again, first = (
+        json.loads(manual.run(AGAIN, folder).stdout),
+        json.loads((folder / "oulu-report/report.json").read_text()),
+    )
+    assert (again["protocols"], again["title"]) == (first["protocols"], first["title"])
+
+
+def test_a_network_keeps_its_own_score_as_in_any_evaluation_and_each_fold_may_have_one(folder, tmp_path):
+    options = {"eyes": True, "runner": Runner(notify=id)}
+    write_crops(folder / "oulu", tmp_path, oulu_protocols=[1], crop_scale=1, size=(24, 16), frames=1, **options)
+    rows = list(csv.DictReader((tmp_path / "manifest.csv").read_text().splitlines()))
+    assert Counter((row["fold"], row["subset"]) for row in rows) == {
+        ("protocol-1", subset): count for subset, count in {"train": 60, "dev": 60, "test": 30}.items()
+    }
+    expected = {row["capture"]: np.load(tmp_path / row["path"])[0].mean() / 255 for row in rows[-30:]}
+    network = save_map_network(tmp_path / "protocol-1.onnx", [[1, 0, 0]]) | {"live": 0, "activation": "none"}
+    for name in ("protocol-1.onnx", "{fold}.onnx"):
+        method = Method(features=[network | {"name": "onnx-cnn", "path": tmp_path / name}], frames=1)
+        report = evaluate_oulu_npu(folder / "oulu", method, protocols=[1], controls="{" in name, **options)
+        assert {row[0]: row[1] for row in report.scores[1].rows} == pytest.approx(expected, abs=1e-5)
+        assert report.facts["Score"] == "the own score of onnx-cnn; nothing was fitted"
+    assert "would need networks of their own" in report.notes[1]
 
 
 def test_the_scores_command(shared, tmp_path):

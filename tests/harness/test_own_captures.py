@@ -1,8 +1,10 @@
 """Training, calibration and evaluation on a user's captures, by the manual's own commands."""
 
+import base64
 import contextlib
 import csv
 import json
+import re
 import shutil
 
 import numpy as np
@@ -13,7 +15,7 @@ from facepad._frames.pictures import read_picture
 from facepad._graph.model_file import with_thresholds
 from facepad._runtime.inputs import frame_inputs, settings
 from facepad.errors import InputError
-from facepad.evaluation import Extras, Method, evaluate_device, evaluate_pad
+from facepad.evaluation import Extras, Method, evaluate_device, evaluate_pad, evaluate_scores
 from facepad.evaluation.pack import PackWriter
 from facepad.plugin import Thresholds
 from harness import manual
@@ -92,6 +94,7 @@ def test_the_report_has_the_models_own_scores_and_verdicts(printed, folder, capt
     assert figures["threshold"] == pipeline.manifest.thresholds["live"]
     assert list(figures["by"]["subject"]) == ["ana", "ben", "cy", "di"]
     assert sum(kind["total"] for kind in figures["sessions"]["kinds"].values()) == 3
+    assert figures["sessions"]["kinds"]["live"]["live"] == 1
     page = (folder / "report/report.html").read_text()
     assert pipeline.sha256 in page and "image/jpeg" not in page
 
@@ -119,6 +122,33 @@ def test_bad_files_and_one_class_still_give_a_report(captures, pipeline, tmp_pat
     assert (figures["unreadable"], figures["total"], figures["apcer"]) == (2, 6, None)
     assert figures["sessions"]["bpnrr"] == 1
     assert len(report.pictures) == 4 and report.to_html().count("data:image/jpeg") == 4
+    assert "These are errors, not typical captures: the worst 4. None is left out." in report.to_html()
+
+
+def test_pictures_say_how_many_errors_are_left_out(captures, small, monkeypatch):
+    monkeypatch.setattr("facepad.evaluation.pad.errors._MAX_PICTURES", 3)
+    rejects_all = Method(Pipeline(with_thresholds(small.content, Thresholds(1, 1, ""))), frames=1)
+    report = evaluate_pad(captures / "live", rejects_all, verdicts=False, extras=Extras(pictures=True))
+    assert (len(report.figures["errors"]), len(report.pictures)) == (
+        8,
+        3,
+    ) and "5 more are left" in report.about_pictures
+
+
+def test_the_report_gives_and_marks_both_thresholds_and_its_scores_give_it_again(printed, folder, pipeline):
+    page, first = (folder / "report/report.html").read_text(), json.loads((folder / "report/report.json").read_text())
+    charts = [base64.b64decode(chart).decode() for chart in re.findall(r'svg\+xml;base64,([^"]*)', page)]
+    for words, name in (("live above", "live"), ("attack below", "attack")):
+        label = f"{words} {pipeline.manifest.thresholds[name]:.4g}"
+        assert [label in text for text in (page, *charts)] == [True] * 4
+    assert "captures (8 live and 16 attack files of 4 subjects)" in page and "Dev EER" not in page
+    again = evaluate_scores(folder / "report", by=["subject"]).to_dict()
+    assert (again["folds"], again["by"]) == (first["folds"], first["by"])
+
+
+def test_the_adapter_is_fitted_when_it_is_named(captures):
+    method = Method(recipe="small", classifier="adapter", frames=1)
+    assert "(adapter) fitted" in evaluate_pad(captures, method, folds=2).facts["Score"]
 
 
 def run_pack(pack):

@@ -1,5 +1,6 @@
 import base64
 import csv
+import datetime
 import json
 import re
 from xml.etree import ElementTree
@@ -48,6 +49,24 @@ def test_figures(folder):
 def test_the_score_files_give_the_report_again(report, folder):
     again = evaluate_scores(folder / "scores/dev.csv", folder / "scores/test.csv").to_dict()
     assert again["folds"] == report.to_dict()["folds"]
+
+
+def test_every_error_is_named_the_worst_first(report, folder):
+    expected = [("d", MARKUP, 0.6, True), ("c", "live", 0.5, False)]
+    assert [(e["name"], e["kind"], e["score"], e["accepted"]) for e in report.figures["errors"]] == expected
+    rows = list(csv.reader((folder / "tables/errors.csv").read_text().splitlines()))
+    assert [row[:4] for row in rows[1:]] == [["d", MARKUP, "0.6", "accepted"], ["c", "live", "0.5", "rejected"]]
+
+
+def test_the_page_leads_with_plain_figures_and_explains_itself(report, folder):
+    page = (folder / "report.html").read_text()
+    assert [figure.value for figure in report.headline] == ["100.0%", "50.0%", "75.0%", "0.5"]
+    assert page.index("test.csv") < page.index("Live faces rejected") < page.index("<table>")
+    assert abs(datetime.date.fromisoformat(report.date) - datetime.date.today()).days <= 1 and report.date in page
+    used = set(re.findall(r"\b[A-Z]{3,}\b", re.sub(r'src="[^"]*"', "", page)))
+    assert sorted(re.findall(r"<dt>([A-Z]+)</dt>", page)) == sorted(used) and "APCER" in used
+    assert "EER, attacks pooled" in page and "BPCER at APCER 10%, worst type" in page
+    assert "<th>Fold</th>" not in page and "verdict</th>" not in page
 
 
 def test_markup_stays_text_and_the_page_needs_nothing_else(folder):

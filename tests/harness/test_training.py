@@ -13,23 +13,9 @@ from facepad._data.samples import Sample, read_samples
 from facepad._training.thresholds import samples_needed, set_thresholds
 from facepad.errors import FacepadError, InputError, PluginError
 from facepad.evaluation import Method, Runner, evaluate_pad
-from facepad.plugin import Detections, Detector, Feature, NumpyFeature, Region, Registry, const
+from facepad.plugin import NumpyFeature, Registry
 from facepad_plugins.softmax import Softmax
-
-
-class Middle(Detector):
-    """Builds much faster than a real one."""
-
-    def detect(self, frame):
-        return Detections(const([[80.0, 60, 100, 100]]), const([1.0]), const(np.full((1, 5, 2), 100.0)))
-
-
-class Colours(Feature):
-    def crop(self, frame, face):
-        return frame.crop(Region.around(face.box, 1), 4).reshape(-1)
-
-    def describe(self, crop):
-        return crop
+from harness.stages import Colours, Middle
 
 
 class InNumpy(NumpyFeature):
