@@ -59,10 +59,17 @@ def _across_data_sets(found: Figures) -> list[Headline]:
 
     return [
         rate("Error at the source sets' threshold", "HTER, as if deployed", lambda f: f["hter"]),
-        rate("Error at the test set's own", "HTER, as most papers give it", lambda f: f["hter_at_test_threshold"]),
-        rate("Live scores above attack", "AUC", lambda f: f["auc"], -1),
         rate(
-            f"Live accepted if {FPR_TARGET:.0%} of attacks are", "TPR", lambda f: f["tpr_at_fpr"][str(FPR_TARGET)], -1
+            "Error at the test set's own threshold",
+            "HTER, as most papers give it",
+            lambda f: f["hter_at_test_threshold"],
+        ),
+        rate("How often live outscores an attack", "AUC", lambda f: f["auc"], -1),
+        rate(
+            f"Live accepted when {FPR_TARGET:.0%} of attacks pass",
+            "TPR",
+            lambda f: f["tpr_at_fpr"][str(FPR_TARGET)],
+            -1,
         ),
     ]
 
