@@ -44,7 +44,7 @@ def printed(folder):
     return manual.run(EVALUATE, folder).stdout
 
 
-def scores_in(report_folder, pattern="*"):
+def scores_in(report_folder, pattern="protocol-*"):
     return {path.name: path.read_text() for path in (report_folder / "scores").glob(pattern)}
 
 
