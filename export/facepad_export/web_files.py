@@ -31,9 +31,10 @@ def web_files(manifest: Manifest, folder: Path | None = None) -> dict[str, bytes
     files = {path.relative_to(_SOURCES).as_posix(): path.read_bytes() for path in sources}
     for name, sha256 in _RUNTIME.items():
         files[name] = Weights(name, sha256, f"the npm package {PACKAGE}", "MIT", functools.partial(_fetch, name)).read()
+    script = files[_SCRIPT].partition(b"//# sourceMappingURL")[0]  # a bundler would report the map as missing
     module = b'export * from "./facepad.js";\n'
     files |= {
-        "facepad-lib/ort.js": files[_SCRIPT],  # nginx has no type for .mjs, the name that an offline export looks for
+        "facepad-lib/ort.js": script,  # nginx has no type for the .mjs, which stays for an offline export to find
         "facepad-lib/constants.js": _constants(manifest, len(files[_WASM])),
         "package.json": _package(),
         "ort-LICENSE.txt": _runtime_licence(),

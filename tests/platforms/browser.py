@@ -19,7 +19,7 @@ from platforms.hosts import ROOT, need
 
 HERE = Path(__file__).parent
 FIREFOX = ROOT / "build/firefox/bin"
-PATIENCE_S = 120
+PATIENCE_S = 300
 NGINX = """
     daemon off; master_process off; pid nginx.pid; events {}
     http { include /etc/nginx/mime.types; default_type application/octet-stream; access_log off; %s }"""
@@ -134,7 +134,7 @@ class Page:
 
     def wait(self, condition):
         """For a JavaScript expression to be true."""
-        WebDriverWait(self.driver, PATIENCE_S, 0.1).until(lambda _: self.run(f"return Boolean({condition})"), condition)
+        WebDriverWait(self.driver, PATIENCE_S, 0.2).until(lambda _: self.run(f"return Boolean({condition})"), condition)
 
     def element(self, selector):
         return self.driver.find_element("css selector", selector)

@@ -227,11 +227,13 @@ class TestInChromium:
         demo.look("self-test")
 
 
+@pytest.mark.filterwarnings("ignore:setting remote_server_addr")  # Selenium's own call
 @pytest.mark.parametrize("browser", [chromium, firefox, webkit])
-def test_an_enrolment_outlives_a_reload_knows_its_owner_and_is_erased(browser, address, owner, stranger, pictures):
+def test_each_browser_agrees_and_keeps_an_enrolment_until_it_is_forgotten(browser, address, owner, stranger, pictures):
     with browser() as page:
         demo = Demo(page, address)
         demo.ending()
+        assert demo.choose("test") == "The self-test passed", demo.text("report")
         page.film(owner)
         assert demo.choose("enrol") == "You are enrolled"
         Demo(page, address + "demo.html").ending()
