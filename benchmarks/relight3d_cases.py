@@ -1,5 +1,6 @@
 """Hard cases for relight3d, made from the London set: shared accessories, poor cameras and a hard side light."""
 
+import functools
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -26,6 +27,23 @@ class Shot(NamedTuple):
     rgb: Picture
     eyes: Field | None = None
     """Given where the detector would miss a face that is half in the dark."""
+
+
+def compared(model: Pipeline, gallery: list[Shot], probes: list[Shot]) -> tuple[Field, Field]:
+    """Each probe's best similarity to its owner (P,), NaN with no owner, and those to strangers (P, T).
+
+    The quality gates are off, so that the matcher alone decides. A probe with no face scores minus infinity, as do
+    the places in the second array that are not a stranger's. No picture is compared with itself.
+    """
+    check = functools.partial(model.check, ignore_quality=True)
+    made = [(shot, check(Frame.from_rgb(shot.rgb), points=shot.eyes, enroll=True).template) for shot in gallery]
+    enrolled, templates = zip(*(pair for pair in made if pair[1]), strict=True)
+    rows = [check(Frame.from_rgb(s.rgb), points=s.eyes, templates=templates).similarities for s in probes]
+    scores = np.array([row or [-np.inf] * len(templates) for row in rows])
+    is_own = np.array([[probe.person == shot.person for shot in enrolled] for probe in probes])
+    is_other_picture = np.array([[probe is not shot for shot in enrolled] for probe in probes])
+    own = np.fmax.reduce(np.where(is_own & is_other_picture, scores, np.nan), 1)
+    return own, np.where(is_own, -np.inf, scores)
 
 
 def photo(person: Path, name: str) -> Shot:

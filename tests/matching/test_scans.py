@@ -11,11 +11,15 @@ from PIL import Image
 from scipy.spatial.transform import Rotation
 
 import facepad
+from facepad._graph.vision.preview import upright_rgb
+from facepad._runtime.templates import wrap
 from facepad._scans import reading
+from facepad._scans.enrolment import enroll_scan
 from facepad._scans.heads import drawn_head
 from facepad._scans.landmarks import TYPICAL, read_face_points
 from facepad._scans.posing import pose_scan
 from facepad._scans.studio import SimulatedSubject
+from facepad._scans.views import rendered_views
 from facepad.errors import FacepadError, InputError
 
 TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n"
@@ -120,6 +124,32 @@ def test_real_scans_enrol_with_no_hints(open3d, run, gallery, shared, tmp_path):
         axes = Rotation.from_euler("yz", [30, 10], degrees=True).as_matrix() @ scan.view.axes
         picture = scan.mesh.render(scan.view._replace(axes=axes), 400)
         assert gallery.identify(facepad.Frame.from_rgb(picture)).match == name
+
+
+def test_a_scan_is_enrolled_from_several_poses_and_lights(small, person, skin, tmp_path):
+    (tmp_path / "skin.obj").write_text(person.obj)
+    scan, raw = enroll_scan(small, tmp_path / "skin.obj")
+    views = [(upright_rgb(frame), small.check(frame).face, eyes) for frame, eyes in rendered_views(scan)]
+    assert all(abs(np.array(face.points[:2]) - eyes).max() < 10 for _, face, eyes in views)
+    noses = [face.points[2][0] - eyes[:, 0].mean() for _, face, eyes in views[::3]]
+    assert noses[0] * noses[2] < 0 and min(abs(noses[0]), abs(noses[2])) > 8 > abs(noses[1])
+    plain, left, right = (rgb[180:220, 130:160].mean() / rgb[180:220, 200:230].mean() for rgb, _, _ in views[3:6])
+    assert left > plain > right
+
+    if small.manifest.matcher["id"].startswith("mobilefacenet"):
+        templates = [wrap(raw, small.manifest), small.check(scan.front, enroll=True, ignore_quality=True).template]
+        pose = Rotation.from_euler("y", 30, degrees=True).as_matrix()
+        photo = person.photograph(pose, person.lit(pose, np.array([0.8, 0, -0.6])))[0]
+        merged, front = small.check(facepad.Frame.from_rgb(photo), templates=templates).similarities
+        assert merged > front
+
+
+def test_relight3d_enrols_a_scan_by_its_shape(person, skin, turned, tmp_path):
+    (tmp_path / "skin.obj").write_text(person.obj)
+    gallery = facepad.Gallery(tmp_path / "people.db", facepad.Pipeline.load(recipe="small", matcher="relight3d"))
+    gallery.enroll("drawn", tmp_path / "skin.obj")
+    checked = gallery.verify("drawn", turned)
+    assert checked.similarity > checked.threshold
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from facepad.plugin import Tensor, const, op
+from facepad.plugin import Tensor, const
 
 
 def stored(values: ArrayLike) -> Tensor:
@@ -20,20 +20,6 @@ def unit(vectors: Tensor, axis: int = 0) -> Tensor:
 def cross(a: Tensor, b: Tensor) -> Tensor:
     """(3, ...), (3, ...) -> (3, ...)."""
     return (a * b[[1, 2, 0]] - a[[1, 2, 0]] * b)[[1, 2, 0]]
-
-
-def least_squares(basis: Tensor, targets: Tensor, doublings: int) -> Tensor:
-    """The x (M, K) for which x·basis is nearest to the targets: (K, T), (M, T).
-
-    It takes 2 ** doublings steps of gradient descent from zero, by squaring. Stopping there damps what the data
-    leaves open, and no singular system can make it divide by zero.
-    """
-    scaled = basis / (op.reduce_sum_square(basis) + 1e-9)
-    remaining = op.gemm(scaled, basis, np.eye(basis.shape[0]), alpha=-1.0, transB=1)
-    solution = op.gemm(targets, scaled, transB=1)
-    for _ in range(doublings):
-        solution, remaining = op.gemm(solution, remaining, solution), remaining @ remaining
-    return solution
 
 
 def blur(pictures: Tensor, sigma: float, side: int | None = None) -> Tensor:

@@ -4,8 +4,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from facepad.plugin import Face, Region, Sampler, Tensor, concat, const, op, stack
-from facepad_plugins.relight3d.algebra import blur, cross, enlarge, least_squares, slopes, stored, unit
+from facepad.plugin import Face, Region, Sampler, Tensor, concat, const, least_squares, op, stack
+from facepad_plugins.relight3d.algebra import blur, cross, enlarge, slopes, stored, unit
 from facepad_plugins.relight3d.face_model import GRID, SIDE, FaceModel
 
 LUMA = np.array([[0.299, 0.587, 0.114]])
@@ -47,6 +47,9 @@ class Lifted(NamedTuple):
     to_camera: Tensor
     """(3,): a unit vector, on the shape's axes."""
 
+    def only(self, known: Tensor | float) -> Self:
+        return self._replace(seen=self.seen * known)
+
 
 def crop_face(frame: Sampler, face: Face) -> Crop:
     # A small face is copied pixel for pixel, as enlarging it would add the edges of its pixels.
@@ -77,6 +80,11 @@ def surface_of(model: FaceModel, shape: Tensor) -> Surface:
     points = _spread(model, shape)
     across, down = slopes(blur(points, 0.7))
     return Surface(points, unit(cross(down, across).reshape(3, -1)))
+
+
+def unwrap(model: FaceModel, crop: Crop) -> Tensor:
+    """(1, C, SIDE, SIDE): the picture in the texture space, by the landmarks alone."""
+    return op.grid_sample(crop.pixels, texel_places(model, crop), padding_mode="border")
 
 
 def texel_places(model: FaceModel, crop: Crop) -> Tensor:

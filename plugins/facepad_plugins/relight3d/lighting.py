@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from facepad.plugin import Floats, Tensor, concat, const, op
-from facepad_plugins.relight3d.algebra import blur, enlarge, least_squares, unit
+from facepad.plugin import Floats, Tensor, concat, const, least_squares, op
+from facepad_plugins.relight3d.algebra import blur, enlarge, unit
 from facepad_plugins.relight3d.face_model import GRID
 from facepad_plugins.relight3d.lifting import Lifted, Surface
 

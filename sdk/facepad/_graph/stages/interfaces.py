@@ -165,7 +165,7 @@ class Matcher(Stage, ABC):
         """Return a `description`'s similarities (N,) to `templates` (N, template_bytes). Higher is more alike."""
 
     def enroll_scan(self, scan: Scan) -> bytes | None:
-        """Return a template that uses the `scan`'s shape. With None, a picture of the scan's front is enrolled."""
+        """Return a template that uses the `scan`'s shape. With None, pictures of the scan are enrolled."""
         return None
 
     def explain(self, description: tuple[Tensor, ...], template: Tensor) -> Mapping[str, Tensor]:
