@@ -13,7 +13,7 @@ from facepad_plugins.mobilefacenet import NETWORK
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("page", ["checking.md", "sessions.md", "plugin-api.md", "speed.md"])
+@pytest.mark.parametrize("page", ["backend.md", "checking.md", "sessions.md", "plugin-api.md", "speed.md"])
 def test_the_examples_run(page, users_folder):
     examples = [(language, code) for language, code in blocks(f"docs/{page}") if not code.startswith("make ")]
     assert examples

@@ -1,10 +1,12 @@
 """`facepad serve`, with real requests."""
 
 import base64
+import io
 import json
 import time
 
 import pytest
+from PIL import Image
 
 from facepad import Frame
 from facepad._verifier.guard import MAX_BODY_BYTES
@@ -59,8 +61,25 @@ def test_evidence_is_verified_once(server, answers):
     assert refusal(server, "/verify", {"evidence": evidence}) == (422, "used_ticket")
 
 
-def test_templates_are_matched(server, answers, small, portrait):
-    template = small.check(Frame.from_rgb(portrait), enroll=True).template
+def as_jpeg(rgb):
+    Image.fromarray(rgb).save(file := io.BytesIO(), "JPEG")
+    return file.getvalue()
+
+
+def test_two_pictures_are_compared(server, small, portrait, shared):
+    photo, stranger = as_jpeg(portrait), (shared / "data/london/001/neutral_front.jpg").read_bytes()
+    same, other = (server.post("/compare", first=photo, second=each) for each in (as_jpeg(portrait[:, ::-1]), stranger))
+    assert (same["match"], other["match"]) == (True, False)
+    assert other["similarity"] == pytest.approx(small.compare(photo, stranger).similarity, abs=1e-5)
+
+
+def test_an_unfit_picture_is_named(server, portrait):
+    status, answer = server.request("POST", "/compare", {"first": as_jpeg(portrait), "second": as_jpeg(portrait * 0)})
+    assert status == 422 and "the second picture" in answer["message"]
+
+
+def test_evidence_is_matched_with_an_enrolled_photo(server, answers, small, portrait):
+    template = server.post("/enroll", picture=as_jpeg(portrait))["template"]
     found = server.post("/verify", evidence=next(answers)[1], templates=[template])
     assert found["verdict"] == "live" and found["similarity"] > small.manifest.matcher["threshold"]
 
@@ -82,7 +101,7 @@ def test_a_ticket_asks_for_a_challenge_unless_told_otherwise(server, small, port
 
 
 @pytest.mark.parametrize("key", [None, "wrong", API_KEY[:-1], API_KEY + "x", "é" * 20])
-@pytest.mark.parametrize("path", ["/issue", "/verify", "/compare", "/health/../issue"])
+@pytest.mark.parametrize("path", ["/issue", "/verify", "/enroll", "/compare", "/health/../issue"])
 def test_the_key_is_needed(server, path, key):
     assert refusal(server, path, {}, key=key) == (401, "unauthorized")
 
@@ -95,6 +114,7 @@ def test_the_key_is_needed(server, path, key):
         ("/issue", {"actions": []}),
         ("/issue", {"lifetime_s": float("nan")}),
         ("/issue", {"seed": 1}),
+        ("/enroll", {"picture": b"selfie.jpg"}),
         ("/verify", "{"),
         ("/verify", b"FPEV\xff" * 999),
         ("/verify", {"evidence": 5}),
@@ -105,7 +125,7 @@ def test_the_key_is_needed(server, path, key):
         ("/verify", {"evidence": b"", "template": b"misspelt" * 999}),
         ("/verify", {"evidence": b"", "\ud800" * 999: 1}),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_bad_request_is_named_and_not_repeated(server, path, body):
     assert refusal(server, path, body)[1] == "bad_request"
@@ -126,7 +146,7 @@ def test_a_large_body_of_unknown_length_is_refused(server):
 def test_openapi_describes_each_call_and_its_key(server):
     paths = server.request("GET", "/openapi.json", key=None)[1]["paths"]
     calls = {call["operationId"]: "security" in call for path in paths.values() for call in path.values()}
-    assert calls == {"issue": True, "verify": True, "health": False}
+    assert calls == {"issue": True, "verify": True, "enroll": True, "compare": True, "health": False}
 
 
 @pytest.mark.parametrize("key", ["", "short"])

@@ -62,9 +62,9 @@ def _open(file: BinaryIO) -> Image.Image:
     try:
         return Image.open(file, formats=_COMMON_FORMATS)
     except UnidentifiedImageError:
-        import pi_heif  # slow to import, and seldom needed
+        import pillow_heif  # slow to import, and seldom needed
 
-        pi_heif.register_heif_opener()
+        pillow_heif.register_heif_opener()
         return Image.open(file, formats=_OTHER_FORMATS)
 
 

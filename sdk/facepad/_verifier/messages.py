@@ -17,8 +17,8 @@ def _decoded(text: Any) -> bytes:
     return base64.b64decode(digits + "=" * (-len(digits) % 4), "-_", validate=True)
 
 
-def encoded(content: bytes | None) -> str | None:
-    return None if content is None else base64.b64encode(content).decode()
+def encoded(content: bytes) -> str:
+    return base64.b64encode(content).decode()
 
 
 _BASE64 = WithJsonSchema({"type": "string", "contentEncoding": "base64"})
@@ -72,6 +72,29 @@ class ServerResult(_Message):
     """The one that the evidence answered."""
     best_frame: Base64Out | None
     """A JPEG for an audit."""
+
+
+class EnrollRequest(_Message):
+    picture: Base64In
+    """A photo of a face, or of an identity card. It need not be live."""
+
+
+class Template(_Message):
+    template: Base64Out
+    """For `verify`. The server does not keep it."""
+
+
+class CompareRequest(_Message):
+    first: Base64In
+    """A photo of a face, or of an identity card."""
+    second: Base64In
+
+
+class Comparison(_Message):
+    match: bool
+    """They show one person. It says nothing of liveness."""
+    similarity: float
+    threshold: float
 
 
 class Health(_Message):

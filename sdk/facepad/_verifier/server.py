@@ -46,7 +46,19 @@ def make_app(verifier: Verifier, api_key: str, workers: int) -> FastAPI:
     async def verify(sent: messages.VerifyRequest) -> messages.ServerResult:
         """Replay evidence through the model. That uses up its ticket. An attack is an answer too, with status 200."""
         found = await in_turn(lambda: verifier.verify(sent.evidence, ticket=sent.ticket, template=sent.templates))
-        return messages.ServerResult(**vars(found) | {"best_frame": messages.encoded(found.best_frame)})
+        best_frame = found.best_frame and messages.encoded(found.best_frame)
+        return messages.ServerResult(**vars(found) | {"best_frame": best_frame})
+
+    @post("/enroll", operation_id="enroll")
+    async def enroll(sent: messages.EnrollRequest) -> messages.Template:
+        """Make a template from a picture."""
+        return messages.Template(template=messages.encoded(await in_turn(verifier.pipeline.enroll, sent.picture)))
+
+    @post("/compare", operation_id="compare")
+    async def compare(sent: messages.CompareRequest) -> messages.Comparison:
+        """Say whether two pictures show one person."""
+        found = await in_turn(verifier.pipeline.compare, sent.first, sent.second)
+        return messages.Comparison(match=found.match, similarity=found.similarity, threshold=found.threshold)
 
     @app.get("/health", operation_id="health", responses={503: errors[503]})
     def health() -> messages.Health:
