@@ -42,5 +42,8 @@ def export(
         say("gallery.bin holds face templates that are not encrypted: anyone who gets a copy can read them.")
     if target is Target.ANDROID:
         say("Copy the files to app/src/main/assets/facepad/, where they take the place of the library's own model.")
+    if target is Target.IOS:
+        rename = "" if output.name == "facepad.bundle" else ", named facepad.bundle,"
+        say(f"Add the folder{rename} to your app's target in Xcode.")
     if target is Target.WEB:
         say(f"Try it: run `python -m http.server --bind localhost --directory {output}` and open /demo.html there.")
