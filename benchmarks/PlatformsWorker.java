@@ -7,12 +7,15 @@ import java.util.*;
 
 /** The Java side of platforms_speed.py, which asks for `KIND SIZE CALLS` a line, and gets one line back for each. */
 public class PlatformsWorker {
-    static final Options ENDLESS = new Options().withStrictness(100).withTimeoutMs(86_400_000);
     static final Map<String, List<Frame>> clips = new TreeMap<>();
     static Pipeline pipeline;
+    static String ticket;
+    static double frameMs;
 
     public static void main(String[] arguments) throws Exception {
         pipeline = Pipeline.load(new File("model.onnx"));
+        ticket = arguments[0];
+        frameMs = Double.parseDouble(arguments[1]);
         for (String line : Files.readAllLines(Path.of("frames.txt"))) {
             String[] cells = line.split(" ");
             byte[] bytes = Files.readAllBytes(Path.of(cells[1]));
@@ -29,19 +32,29 @@ public class PlatformsWorker {
 
     static double cpuMs(String kind, List<Frame> clip, int calls) {
         Template template = pipeline.enroll(clip.get(0)).getTemplate();
-        Session session = pipeline.session(ENDLESS);
         long start = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
-        for (int index = 0; index < calls; index++) {
-            Frame frame = clip.get(index % clip.size());
-            switch (kind) {
-                case "check" -> pipeline.check(frame);
-                case "enroll" -> pipeline.enroll(frame);
-                case "verify" -> pipeline.verify(frame, template);
-                default -> session.update(frame, index * 1000.0 / 30);
+        int frames = 0;
+        for (int index = 0; index < calls; index++) frames += call(kind, clip, template);
+        return (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - start) / 1e6 / frames;
+    }
+
+    /** It gives the number of frames that were judged. */
+    static int call(String kind, List<Frame> clip, Template template) {
+        switch (kind) {
+            case "check" -> pipeline.check(clip.get(0));
+            case "enroll" -> pipeline.enroll(clip.get(0));
+            case "verify" -> pipeline.verify(clip.get(0), template);
+            default -> {
+                Session session = kind.equals("ticket") ? pipeline.session(ticket) : pipeline.session();
+                int frames = 0;
+                for (; !session.getResult().isFinal(); frames++) {
+                    session.update(clip.get(frames % clip.size()), frames * frameMs);
+                }
+                if (kind.equals("ticket")) session.evidence();
+                return frames;
             }
         }
-        if (session.getResult().isFinal()) throw new IllegalStateException("The session ended, so it did no work.");
-        return (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - start) / 1e6 / calls;
+        return 1;
     }
 
     /** Sessions on frames of changing size, of which some enrol and verify. It gives the resident and the live heap's MB. */

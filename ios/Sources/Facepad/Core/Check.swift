@@ -17,6 +17,7 @@ final class Check: @unchecked Sendable {
     /// A count, as a view may appear again before it is told that it has disappeared.
     private var appearances = 0
     private var idleSeconds = 0
+    private var latestMs = -Double.infinity
     private var screen: Screen {
         didSet { if screen != oldValue { onScreen(screen) } }
     }
@@ -50,15 +51,11 @@ final class Check: @unchecked Sendable {
 
     func add(timestampMs: Double, frame makeFrame: () throws -> Frame) {
         whileRunning {
-            guard let attempts else { return }
-            if attempts.canRetry {
-                idleSeconds = 0
-                return
-            }
-            let frame = try makeFrame(), result = try attempts.update(frame, timestampMs: timestampMs)
             // A stuck clock never reaches the session's time-out, so its frames count as none.
-            if result.reason == .badTimestamp && !result.isFinal { return }
-            idleSeconds = 0
+            guard let attempts, timestampMs > latestMs else { return }
+            (latestMs, idleSeconds) = (timestampMs, 0)
+            if attempts.canRetry { return }
+            let frame = try makeFrame(), result = try attempts.update(frame, timestampMs: timestampMs)
             screen = nextScreen(attempts, frame)
             if screen.isOver {
                 end(Outcome(result: result, bestFrame: attempts.bestFrame, evidence: attempts.evidence))
