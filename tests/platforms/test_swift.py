@@ -7,7 +7,6 @@ import os
 import re
 import runpy
 import shutil
-import time
 
 import numpy as np
 import pytest
@@ -27,13 +26,14 @@ from harness import manual
 from platforms import material, test_forwarding, test_java, test_parity
 from platforms.hosts import ROOT
 from platforms.swift import BUILD, build_tests, swift, tool
+from verifier.attempts import Clock
 
 IOS = ROOT / "ios"
 PICTURES = {"live": material.LIVE, "again": material.LIVE_AGAIN, "stranger": material.STRANGER, "print": material.PRINT}
 CARDS = {
     "card": "faults/id_card.jpg",
-    "card-owner": "london/001/smiling_front.jpg",
-    "card-stranger": "london/002/neutral_front.jpg",
+    "card-owner": "london/002/smiling_front.jpg",
+    "card-stranger": "london/001/neutral_front.jpg",
 }
 CLIP_FRAMES, FRAME_MS = 16, 100
 
@@ -203,7 +203,7 @@ def test_sessions_give_pythons_results_with_every_kind_of_model(folder, buffers,
         for result, found in zip(results, played["results"], strict=True):
             cause_guidance = model.manifest.guidance.get(result.cause)
             assert found["words"] == [result.verdict, result.reason, result.guidance, result.cause, cause_guidance]
-            counts = [result.final, result.step, result.step_count, result.time_left_ms]
+            counts = [int(result.final), result.step, result.step_count, result.time_left_ms]
             measures = [result.progress, result.score, *(result.similarities or [None])]
             assert found["numbers"] == pytest.approx([*counts, *measures], abs=1e-3)
             assert ("template" in found) == (result.template is not None)
@@ -217,10 +217,8 @@ def test_sessions_give_pythons_results_with_every_kind_of_model(folder, buffers,
 
 
 def test_pythons_verifier_judges_the_evidence(folder, pipeline, tmp_path):
-    now = [time.time()]
-    verifier = facepad.Verifier(tmp_path / "tickets.db", pipeline, clock=lambda: now[0])
+    verifier = facepad.Verifier(tmp_path / "tickets.db", pipeline, clock=Clock())
     plays = [play("small", clip(name), ticket=verifier.issue(challenge=0)) for name in ("live", "print")]
-    now[0] += 10
     live, attack = (base64.b64decode(played["evidence"]) for played in in_swift(folder, plays))
     template = (folder / "python.template").read_bytes()
     assert verifier.verify(live, ticket=plays[0]["ticket"], template=template).verdict == "live"

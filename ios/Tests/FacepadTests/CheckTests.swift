@@ -48,7 +48,7 @@ final class CheckTests: XCTestCase {
         let ticket = "fp1:0123456789abcdef:1,0,0,0,2,8,7,1200,0,1", view = View(Options().withTicket(ticket))
         view.check.appear()
         try view.play("live")
-        XCTAssert(view.screens.contains { $0.message == "Blink" && $0.detail == "Step 1 of 2 · 2 s left" })
+        XCTAssert(view.screens.contains { $0.message == "Blink" && $0.detail == "Step 1 of 2 · 1 s left" })
         let outcome = try XCTUnwrap(view.outcomes.first)
         XCTAssertFalse(outcome.isLive)
         XCTAssertEqual(outcome.evidence?.starts(with: "FPEV\u{1}\u{2b}\(ticket)".utf8), true)

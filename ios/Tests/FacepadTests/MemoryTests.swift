@@ -5,15 +5,16 @@ import XCTest
 final class MemoryTests: XCTestCase {
     /// Sessions on frames of changing size, of which some enrol, verify or answer a ticket.
     func testItStaysFlatOver10000Frames() throws {
-        let pipeline = try Fixtures.pipeline(), clips = try [Fixtures.clip("live"), [Fixtures.frame("empty")]]
+        let pipeline = try Fixtures.pipeline(), live = try Fixtures.clip("live")
         let verifying = Options().withEnrollment().withTemplate(try Fixtures.template("live"))
-        let kinds = [Options(), verifying, Options().withTicket("fp1:0123456789abcdef:1,0,0,0,0,0,0,0,0,1")]
+        let ticketed = Options().withTicket("fp1:0123456789abcdef:1,0,0,0,0,0,0,0,0,1")
+        // The last gives most frames. They cost the host as much as any, and the model judges few of them.
+        let kinds = [(Options(), live), (verifying, live), (ticketed, live), (ticketed, [try Fixtures.frame("empty")])]
         var frames = 0, round = 0, megabytes: [Double] = []
         while frames < 10_000 {
-            // Most frames are empty, as those cost the host as much and the model far less.
-            let attempts = try Attempts(pipeline, kinds[round % 3], limit: 1), clip = clips[min(round % 4, 1)]
-            while !attempts.result.isFinal {
-                try attempts.update(clip[frames % clip.count].copy(), timestampMs: 100 * Double(frames))
+            let (options, clip) = kinds[round % kinds.count], attempts = try Attempts(pipeline, options, limit: 1)
+            while !attempts.result.isFinal && frames < 10_000 {
+                try attempts.update(clip[frames / 10 % clip.count].copy(), timestampMs: 10 * Double(frames))
                 frames += 1
                 if frames % 1000 == 0 { megabytes.append(try residentMegabytes()) }
             }

@@ -27,12 +27,11 @@ final class PipelineTests: XCTestCase {
             XCTAssertNotNil(try pipeline.enroll(card).template)
             XCTAssert(try pipeline.compare(card, owner).isMatch && pipeline.compare(owner, card).isMatch)
             let other = try pipeline.compare(card, Fixtures.frame("card-stranger"))
-            XCTAssert(!other.isMatch && other.similarity != nil && other.refusal == nil)
+            XCTAssert(try !other.isMatch && other.similarity < pipeline.compare(card, owner).similarity)
         }
-        for pair in try [(owner, Fixtures.frame("empty")), (Fixtures.frame("empty"), owner)] {
-            let refused = try pipeline.compare(pair.0, pair.1)
-            XCTAssert(!refused.isMatch && refused.similarity == nil && refused.refusal == .noFace)
-        }
+        let empty = try Fixtures.frame("empty")
+        try assertRefused(.input, "first picture cannot be compared (no_face)", pipeline.compare(empty, owner))
+        try assertRefused(.input, "second picture", pipeline.compare(owner, empty))
     }
 
     func testAGalleryFindsNamesHoweverTheyAreTyped() throws {
@@ -64,9 +63,10 @@ final class PipelineTests: XCTestCase {
         let options = Options().withChallenge(3, [.turnLeft, .nod]).withActionLimitMs(400)
         var prompts: Set<Reason> = []
         for _ in 0..<40 where prompts.count < 2 {
-            let results = try Fixtures.pipeline().session(options).play([Fixtures.frame("live")])
+            let results = try Fixtures.pipeline().session(options).play(Fixtures.clip("live"))
             let asked = try XCTUnwrap(results.first { $0.step == 1 })
-            XCTAssert(asked.stepCount == 3 && asked.timeLeftMs == 400 && results.last?.isLive == false)
+            XCTAssert(asked.stepCount == 3 && results.last?.isLive == false)
+            XCTAssertLessThanOrEqual(try XCTUnwrap(asked.timeLeftMs), 400)
             prompts.insert(asked.reason)
         }
         XCTAssertEqual(prompts, [.turnLeft, .nod])

@@ -1,8 +1,12 @@
-/// Whether two pictures show one person. It does not say that either is live.
-public struct Comparison: Equatable, Sendable {
-    public internal(set) var isMatch = false
-    /// Higher for the same person; nil after a refusal.
-    public internal(set) var similarity: Float?
-    /// Why a picture was not fit to compare, such as `noFace`. `Pipeline.enroll` tells which of the two it is.
-    public internal(set) var refusal: Reason?
+/// What `Pipeline.compare` gives.
+public struct Comparison: Sendable {
+    /// The liveness check of the first picture.
+    public let first: CheckResult
+    /// That of the second, which is live only if it also matches.
+    public let second: CheckResult
+
+    /// The pictures show one person. It does not say that either is live.
+    public var isMatch: Bool { second.isMatch }
+    /// Higher for the same person.
+    public var similarity: Float { second.similarities.first ?? .nan }
 }

@@ -51,14 +51,17 @@ public final class Pipeline: Sendable {
         try still(frame, Options().withTemplates(templates))
     }
 
-    /// Whether two pictures show one person, such as a selfie and an identity card. Neither is checked for liveness.
+    /// Whether two pictures show one person. Either may be of an identity card, and neither need be live.
     public func compare(_ first: Frame, _ second: Frame) throws -> Comparison {
-        let enrolled = try enroll(first)
-        guard let template = enrolled.template else { return Comparison(refusal: enrolled.reason) }
-        // Only an enrolment looks for a card's portrait, and says whether the face is fit to compare.
-        let compared = try still(second, Options().withEnrollment().withTemplate(template))
-        guard compared.template != nil else { return Comparison(refusal: compared.reason) }
-        return Comparison(isMatch: compared.isMatch, similarity: compared.similarities.first)
+        func enrolled(_ which: String, _ frame: Frame, _ options: Options) throws -> (CheckResult, Template) {
+            let result = try still(frame, options.withEnrollment())
+            guard let template = result.template else {
+                throw FacepadError(.input, "The \(which) picture cannot be compared (\(result.reason)); use another.")
+            }
+            return (result, template)
+        }
+        let (one, template) = try enrolled("first", first, Options())
+        return Comparison(first: one, second: try enrolled("second", second, Options().withTemplate(template)).0)
     }
 
     /// Start one attempt on a camera's frames. It throws if an option is out of the model's range.
