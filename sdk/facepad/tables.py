@@ -66,8 +66,9 @@ def keyword(text: str) -> str:
 
 
 def subject_key(subject: str) -> str:
-    """Letter case does not make another person, and nor do the zeros that a spreadsheet drops."""
-    return subject.lstrip("0") or "0" if subject.isdecimal() else subject.casefold()
+    """Letter case does not make another person, and nor do the zeros that a spreadsheet drops or a data frame adds."""
+    number = subject.removesuffix(".0")
+    return number.lstrip("0") or "0" if number.isdecimal() else subject.casefold()
 
 
 def is_number(text: str) -> bool:

@@ -30,6 +30,10 @@ def test_curve_auc_and_eer_agree_with_scikit_learn(live, attacks):
     gaps = np.abs(false_accepts - (1 - true_accepts))
     closest = ((false_accepts + 1 - true_accepts) / 2)[np.isclose(gaps, gaps.min())]
     assert np.isclose(closest, metrics.eer(live, attacks)).any()
+    assert metrics.hter(live, attacks, metrics.equal_error_threshold(live, attacks)) == pytest.approx(
+        metrics.eer(live, attacks)
+    )
+    assert metrics.tpr_at_fpr(live, attacks, 0.25) == pytest.approx(true_accepts[false_accepts <= 0.25].max())
 
 
 @given(scores, scores, st.integers(-6, 6))

@@ -63,7 +63,7 @@ def test_a_pattern_makes_columns_and_chooses_folders(tmp_path):
 
 
 def test_a_stated_data_set_parts_numbered_people_but_not_named_ones(tmp_path):
-    rows = ["1,CASIA", "01,casia", "1,msu", "ana,casia", "ana,msu", "1,train", "1,test"]
+    rows = ["1,CASIA", "01,casia", "1.0,msu", "ana,casia", "ana,msu", "1,train", "1,test"]
     lines = (f"{number}.jpg,live,{row}\n" for number, row in enumerate(rows))
     (tmp_path / "all.csv").write_text("path,label,subject,dataset\n" + "".join(lines))
     assert subjects(tmp_path / "all.csv") == ["casia/1", "casia/1", "msu/1", "ana", "ana", "1", "1"]

@@ -36,6 +36,16 @@ from facepad._runtime.inputs import frame_inputs
 from facepad._training.fitting import fit_stage, stand_in_samples
 from facepad.errors import PluginError
 
+_LIVE_FRAME = {
+    "is_usable": True,
+    "score": 0.9,
+    "looks_live": True,
+    "looks_like_attack": False,
+    "is_mismatch": False,
+    "similarity": 1.0,
+    "eyes_are_shut": False,
+    "has_second_look": False,
+}
 _PORTRAIT_NOSE = np.array([267, 240])
 
 
@@ -182,11 +192,11 @@ def step_model(loaded: LoadedStage[SessionStep], detector: LoadedStage[Detector]
     step = PluginStep(loaded)
 
     def compute(frame: Sampler, face: Face) -> dict[str, Tensor]:
-        [state], yes, no = initial_states([step]), const(True), const(False)
+        [state], live = initial_states([step]), {name: const(value) for name, value in _LIVE_FRAME.items()}
         outputs: dict[str, Tensor] = {}
         for index in range(3):
             now_ms, span_ms, is_same_face = const(100.0 * index), const(100.0 * bool(index)), const(bool(index))
-            seen = Observation(frame, face, now_ms, span_ms, span_ms, is_same_face, yes, const(0.9), yes, no, no, no)
+            seen = Observation(frame, face, now_ms, span_ms, span_ms, is_same_face, **live)
             state, finding = step.step(state, seen)
             numbers = {"state": state, "finding": finding}
             outputs |= {f"{name} after frame {index + 1}": flatten(tree) for name, tree in numbers.items()}

@@ -12,7 +12,7 @@ from facepad._frames.sampling import sample_rgb
 from facepad.codes import Verdict
 from facepad.evaluation.pad.figures import working_point
 from facepad.evaluation.pad.study import Fold, PadStudy, Trial
-from facepad.evaluation.reports.report import Report, Table, short
+from facepad.evaluation.reports.report import Cell, Report, Table, short
 
 ERRORS_TABLE = "errors"
 _MAX_PICTURES, _SIDE = 24, 256
@@ -33,8 +33,9 @@ class Error(NamedTuple):
 
     @property
     def verdict(self) -> str | None:
-        attempt = self.trial.attempt
-        return attempt and f"{attempt.verdict}" + f" ({attempt.reason})" * (attempt.verdict is Verdict.UNDECIDED)
+        if not (attempt := self.trial.attempt):
+            return None
+        return f"{attempt.verdict}" + f" ({attempt.reason})" * (attempt.verdict is Verdict.UNDECIDED)
 
 
 def errors_in(study: PadStudy) -> list[Error]:
@@ -52,11 +53,12 @@ def add_errors(report: Report, study: PadStudy) -> None:
         for e in errors
     ]
     several = len(study.folds) > 1
-    rows = [
-        [e.trial.name, e.trial.kind, short(e.trial.score), e.outcome, e.verdict]
-        + ([e.fold, short(e.threshold)] if several else [None, None])
-        for e in errors
-    ]
+    rows: list[list[Cell]] = []
+    for error in errors:
+        place = (error.fold, short(error.threshold)) if several else (None, None)
+        rows.append(
+            [error.trial.name, error.trial.kind, short(error.trial.score), error.outcome, error.verdict, *place]
+        )
     header = ["Name", "Kind", "Score", "At the threshold", "An app's verdict", "Fold", "Threshold"]
     title = f"Captures that went wrong: {len(rows):,}, the worst first"
     report.tables.append(Table(ERRORS_TABLE, title, header, rows, is_list=True))

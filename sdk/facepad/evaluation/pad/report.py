@@ -51,7 +51,7 @@ def _add_experiment(report: Report, study: PadStudy, experiment: Experiment, per
         if experiment.is_cross:
             report.tables.append(_cross_table(summary, level))
         report.tables += paper_tables(protocol, summary, level) if protocol else [_rates_table(summary, level)]
-    found = levels["file"] | ({"per_frame": levels["frame"]} if per_frame else {})
+    found: Figures = levels["file"] | ({"per_frame": levels["frame"]} if per_frame else {})
 
     decisions = figures.decided(experiment.folds)
     found["intervals"] = figures.intervals(decisions, study.seed)

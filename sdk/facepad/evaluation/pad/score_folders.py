@@ -72,6 +72,8 @@ def read_score_folder(folder: Path) -> ScoreFolder:
         dev, threshold = row.path("dev") if row["dev"] else None, row.number("threshold")
         if bool(dev) != math.isnan(threshold) or row.text("fold") in folds:
             raise row.error("each fold comes once, with either a dev file or a threshold")
+        if row["evaluation"].lower() not in ("pad", "cross"):
+            raise row.error("the evaluation must be pad or cross")
         folds[row["fold"]] = FoldFiles(row["fold"], dev, row.path("test"), None if dev else threshold)
     return ScoreFolder(list(folds.values()), rows[0]["evaluation"].lower() == "cross", rows[0]["title"])
 

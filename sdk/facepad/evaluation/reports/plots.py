@@ -5,7 +5,7 @@ import itertools
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -86,7 +86,7 @@ def to_figure(plot: Plot) -> "Figure":
     return figure
 
 
-def _mark(axes: "Axes", style: str, points: np.ndarray, marker: str, line: str) -> "Artist":
+def _mark(axes: "Axes", style: str, points: np.ndarray, marker: str, line: Any) -> "Artist":
     if style == "histogram":
         return axes.vlines(points[:, 0], 0, 1, "black", line, linewidth=1, transform=axes.get_xaxis_transform())
     x, y = (_probit(points) if style == "det" else points).T

@@ -158,8 +158,8 @@ def percent(rate: float) -> float:
 
 
 def share(rate: float) -> str:
-    """A headline's value."""
-    return "–" if math.isnan(rate) else f"{rate:.1%}"
+    """A headline's value. A rare error is not rounded to none."""
+    return "–" if math.isnan(rate) else f"{100 * rate:.2g}%" if 0 < rate < 0.001 else f"{rate:.1%}"
 
 
 def short(score: float) -> float:
