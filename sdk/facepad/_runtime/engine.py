@@ -19,7 +19,7 @@ Arrays = dict[str, NDArray[Any]]
 
 MACHINE = f"{onnxruntime.__version__} {platform.machine()} {np.show_config('dicts').get('SIMD Extensions')}"
 
-# Together these take a third of the time to load a model, and make no frame faster.
+# Together these take a fifth of the time to load a model, and make no frame faster.
 _IDLE_OPTIMIZERS = ("CommonSubexpressionElimination", "GatherSliceToSplitFusion", "MatMulAddFusion", "ReshapeFusion")
 
 
@@ -44,7 +44,7 @@ class Engine:
         options.enable_mem_pattern = False  # it keeps a plan for each frame size, for ever
         # External data would be looked for under the working folder; under a plain file there can be none.
         options.add_session_config_entry("session.model_external_initializers_file_folder_path", __file__)
-        options.add_session_config_entry("optimization.disable_specified_optimizers", ",".join(_IDLE_OPTIMIZERS))
+        options.add_session_config_entry("optimization.disable_specified_optimizers", ";".join(_IDLE_OPTIMIZERS))
         if isinstance(model, Path):  # its weights are used where they lie, which takes a third off the peak of memory
             for key in ("use_memory_mapped_ort_model", "use_ort_model_bytes_for_initializers"):
                 options.add_session_config_entry(f"session.{key}", "1")

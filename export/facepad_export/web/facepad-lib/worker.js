@@ -1,7 +1,7 @@
 // Runs the model off the page's thread. engine.js is the other end.
 
 // Together these take a third of the time to load a model, and make no frame faster.
-const IDLE_OPTIMIZERS = "CommonSubexpressionElimination,GatherSliceToSplitFusion,MatMulAddFusion,ReshapeFusion";
+const IDLE_OPTIMIZERS = "CommonSubexpressionElimination;GatherSliceToSplitFusion;MatMulAddFusion;ReshapeFusion";
 
 let ort, session;
 let turn = Promise.resolve();

@@ -44,7 +44,7 @@ final class Engine: @unchecked Sendable {
     private static let configuration = [
         // Together these take a third of the time to load a model, and make no frame faster.
         "optimization.disable_specified_optimizers":
-            "CommonSubexpressionElimination,GatherSliceToSplitFusion,MatMulAddFusion,ReshapeFusion",
+            "CommonSubexpressionElimination;GatherSliceToSplitFusion;MatMulAddFusion;ReshapeFusion",
         // External data would be looked for under the working folder; under a device there can be none.
         "session.model_external_initializers_file_folder_path": "/dev/null",
     ]

@@ -160,7 +160,7 @@ class Sampler(NamedTuple):
         return first + (second - first) * (x - left)
 
     def _to_rgb(self, samples: Tensor, *shape: int) -> Tensor:
-        return (self.color_matrix @ samples.reshape(3, -1) + self.color_shift).clip(0, 255).reshape(*shape)
+        return op.gemm(self.color_matrix, samples.reshape(3, -1), self.color_shift).clip(0, 255).reshape(*shape)
 
     def _covers(self, position: Tensor, axis: int) -> Tensor:
         return ((position >= 0) & (position < self.size[axis])).astype(np.float32)

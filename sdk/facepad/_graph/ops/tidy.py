@@ -6,9 +6,11 @@ import onnx
 
 from facepad._runtime.profile import STAGE_LABEL
 
+_UNREPEATABLE = "If", "Loop", "Scan", "Random", "Multinomial", "Bernoulli", "Dropout"
+
 
 def tidy(model: onnx.ModelProto) -> onnx.ModelProto:
-    """Equal constants are merged, and names are cut to a number and the stage's label."""
+    """Equal constants and equal nodes are merged, and names are cut to a number and the stage's label."""
     names = {value.name: value.name for value in (*model.graph.input, *model.graph.output)} | {"": ""}
     _tidy_graph(model.graph, names, itertools.count())
     return model
@@ -16,6 +18,7 @@ def tidy(model: onnx.ModelProto) -> onnx.ModelProto:
 
 def _tidy_graph(graph: onnx.GraphProto, names: dict[str, str], numbers: "itertools.count[int]") -> None:
     constants: dict[bytes, str] = {}
+    computed: dict[bytes, list[str]] = {}
     outputs = {value.name for value in graph.output}
     for value in (*graph.input, *graph.initializer):
         value.name = names.setdefault(value.name, str(next(numbers)))
@@ -35,15 +38,31 @@ def _tidy_graph(graph: onnx.GraphProto, names: dict[str, str], numbers: "itertoo
         if node.op_type == "Identity" and node.output[0] not in outputs:
             names[node.output[0]] = node.input[0]
             continue
+        work = _work_of(node) if outputs.isdisjoint(node.output) else None
+        if work in computed:
+            names.update(zip(node.output, computed[work], strict=True))
+            continue
         for attribute in node.attribute:
             if attribute.type == onnx.AttributeProto.GRAPH:
                 _tidy_graph(attribute.g, dict(names), numbers)
         # A fused node is named after its output, so outputs carry the label too.
         node.output[:] = [names.setdefault(name, f"{label}{next(numbers)}") for name in node.output]
         kept.append(node)
+        if work:
+            computed[work] = list(node.output)
     for value in graph.output:
         value.name = names[value.name]
     graph.name = str(next(numbers))
     graph.ClearField("value_info")
     graph.ClearField("node")
     graph.node.extend(kept)
+
+
+def _work_of(node: onnx.NodeProto) -> bytes | None:
+    """The same for two nodes that give the same values."""
+    if node.op_type.startswith(_UNREPEATABLE) or "" in node.output:
+        return None
+    blank = ["out"] * len(node.output)
+    same = onnx.NodeProto(op_type=node.op_type, domain=node.domain, input=node.input, output=blank)
+    same.attribute.extend(node.attribute)
+    return same.SerializeToString()

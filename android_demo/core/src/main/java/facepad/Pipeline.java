@@ -23,7 +23,7 @@ public final class Pipeline implements AutoCloseable {
     private static final SecureRandom SEEDS = new SecureRandom();
     /** Together these take a third of the time to load a model, and make no frame faster. */
     private static final String IDLE_OPTIMIZERS =
-            "CommonSubexpressionElimination,GatherSliceToSplitFusion,MatMulAddFusion,ReshapeFusion";
+            "CommonSubexpressionElimination;GatherSliceToSplitFusion;MatMulAddFusion;ReshapeFusion";
 
     final Codes codes;
     final String matcher;
