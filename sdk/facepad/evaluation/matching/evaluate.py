@@ -72,11 +72,13 @@ def evaluate_matching(
     others = [item for item in given if (real_path(item.path), item.texture) not in taken]
     notes = [f"Probes left out, as they are in the gallery: {len(given) - len(others)}."] * (len(others) < len(given))
     experiment = Trials("all", enrolled, others)
-    return run_experiments("Face matching", [experiment], notes, method or MatchingMethod(), runner, pack)
+    data = f"{probes} against {gallery}"
+    return run_experiments("Face matching", data, [experiment], notes, method or MatchingMethod(), runner, pack)
 
 
 def run_experiments(
     title: str,
+    data: str,
     experiments: Sequence[Trials[Item]],
     notes: Sequence[str],
     method: MatchingMethod,
@@ -111,6 +113,7 @@ def run_experiments(
     stage = next(stage for stage in scorer.model.manifest.stages if stage["kind"] == "matcher")
     has_landmarks = any(item.landmarks for each in experiments for item in prepared([*each.gallery, *each.probes]))
     facts = {
+        "Data": data,
         "Matcher": stage_in_words(stage),
         "Model SHA-256": scorer.model.sha256,
         "Normalization": _NORMALIZATIONS[normalization],

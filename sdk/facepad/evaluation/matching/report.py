@@ -12,7 +12,7 @@ from facepad.evaluation import metrics
 from facepad.evaluation.matching import scores
 from facepad.evaluation.matching.study import Label, MatchingStudy, Normalization, Trials
 from facepad.evaluation.reports.plots import Plot, histogram
-from facepad.evaluation.reports.report import Cell, Report, Table, percent
+from facepad.evaluation.reports.report import Cell, Headline, Report, Table, percent, share, short
 
 _FALSE_ACCEPT_RATES = (0.001, 0.01)
 _FALSE_ALARM_RATES = (0.01, 0.1)
@@ -52,11 +52,13 @@ def matching_report(study: MatchingStudy) -> Report:
             report.scores.append(_score_table(f"normalized-{trials.name}", trials, subjects, final))
 
     report.figures["experiments"] = found
+    report.headline = _headline(found, study.threshold)
     report.tables += _tables(found, study.threshold)
+    mark = {f"threshold {short(study.threshold)}": [study.threshold]}
     report.plots += [
         Plot("ROC", "False accepts %", "Verified %", roc, "log_x"),
         Plot("CMC", "Rank", "Identified %", cmc),
-        histogram(f"Raw similarities: {study.trials[0].name}", "Similarity", spread),
+        histogram(f"Raw similarities: {study.trials[0].name}", "Similarity", spread, mark),
     ]
     needed = samples_needed(min(_FALSE_ACCEPT_RATES))
     if few := [name for name, figures in found.items() if figures["impostor_pairs"] < needed]:
@@ -97,6 +99,19 @@ def _figures(trials: Trials[Label], raw: Numbers, final: Numbers, is_mate: Any, 
 
 def _accepted_at(rate: float, genuine: Numbers, impostors: Numbers) -> float:
     return 1 - metrics.bpcer_at_apcer(genuine, {"impostors": impostors}, rate)
+
+
+def _headline(found: Mapping[str, Mapping[str, Any]], threshold: float) -> list[Headline]:
+    def worst(label: str, key: str, sign: int, detail: str) -> Headline:
+        name = min(found, key=lambda name: np.nan_to_num(sign * found[name][key], nan=math.inf))
+        return Headline(label, share(found[name][key]), detail + f"; worst experiment ({name})" * (len(found) > 1))
+
+    return [
+        worst("Same person matched", "vr_at_threshold", 1, "VR"),
+        worst("Two people matched", "far_at_threshold", -1, "FAR"),
+        worst("Right person ranked first", "rank_1", 1, "rank 1"),
+        Headline("Threshold", str(short(threshold)), "the model's own"),
+    ]
 
 
 def _tables(found: Mapping[str, Mapping[str, Any]], threshold: float) -> list[Table]:

@@ -95,7 +95,9 @@ def evaluate_uhdb11(
         title = f"Simulated data in UHDB11's shape, {modality.upper()}"
         notes.insert(0, "The data is simulated. These figures are not UHDB11's, and cannot be set against the paper's.")
     notes.append("The paper's figures are for 3D-2D matching on UHDB11, with Z-score normalization.")
-    return run_experiments(title, chosen, notes, method or MatchingMethod(normalization="z"), runner, pack)
+    return run_experiments(
+        title, str(manifest), chosen, notes, method or MatchingMethod(normalization="z"), runner, pack
+    )
 
 
 def _item(row: Row, kind: str) -> Item:
