@@ -38,9 +38,10 @@ def capture(
 
         scan, template = enroll_scan(pipeline, Path(label), landmarks, texture)
         return Capture(label, scan.front, scan.points, wrap(template, pipeline.manifest))
-    if not isinstance(source, Frame) and is_video(source := as_media(source, "the photo")):
-        raise InputError(f"{source} is a video; enrol from photos or a scan.")
-    (frame, label), points = named_frame(source, "the frame"), read_face_points(landmarks, 2) if landmarks else None
+    photo = source if isinstance(source, Frame) else as_media(source, "the photo")
+    if not isinstance(photo, Frame) and is_video(photo):
+        raise InputError(f"{photo} is a video; enrol from photos or a scan.")
+    (frame, label), points = named_frame(photo, "the frame"), read_face_points(landmarks, 2) if landmarks else None
     template, _ = pipeline._enrolled(frame, label, points=points, ignore_quality=ignore_quality)
     return Capture(label, frame, points, template)
 

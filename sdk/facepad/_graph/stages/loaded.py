@@ -172,7 +172,7 @@ def _matcher(
     matcher: LoadedStage[Matcher] = LoadedStage.create("matcher", choice, registry)
     if choice.fallback and not all(file.path().exists() for file in matcher.stage.weights):
         # These fail first, so that a model which cannot be built at all does not settle its matcher.
-        for file in (file for loaded in (detector, *features) for file in loaded.stage.weights):
+        for file in (*detector.stage.weights, *(file for loaded in features for file in loaded.stage.weights)):
             if not file.path().exists():
                 file.read()
         if not all(file.is_available() for file in matcher.stage.weights):
