@@ -67,7 +67,7 @@ def test_a_face_that_is_not_upright_asks_to_turn_the_camera(quarter_turns, score
     assert (result.verdict, result.reason, result.guidance) == ("undecided", "sideways", "Turn the camera upright")
 
 
-@pytest.mark.parametrize("degrees", [-35, 35])
-def test_a_tilted_head_is_judged(degrees):
+@pytest.mark.parametrize(("degrees", "reason"), [(-35, "looks_live"), (35, "looks_live"), (55, "turned_away")])
+def test_a_tilted_head_is_judged_or_asked_to_face_the_camera(degrees, reason):
     tilted = cv2.warpAffine(portrait(), cv2.getRotationMatrix2D((256, 240), degrees, 1), (512, 600), None, 1, 2)
-    assert scripted().check(scoring(tilted, 0.9)).verdict == "live"
+    assert scripted().check(scoring(tilted, 0.9)).reason == reason

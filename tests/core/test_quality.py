@@ -5,6 +5,7 @@ import csv
 import cv2
 import numpy as np
 import pytest
+from quality_edits import with_poster
 
 from core.filming import Head
 from core.stages import scoring, scripted
@@ -130,9 +131,37 @@ def test_a_doubtful_detection_does_not_hide_a_sure_face_and_is_not_ignored():
     assert result.reason == "several_faces" and result.score is not None and result.face.box[1] < 200
 
 
-def test_a_white_backdrop_is_too_bright_only_when_the_face_clips_too():
-    def before_white(rgb):
-        return np.pad(rgb[90:370, 160:370], ((150, 150), (200, 200), (0, 0)), constant_values=255)
+def test_a_white_backdrop_is_no_fault():
+    before_white = np.pad(
+        exposed(portrait(), 1.1)[90:370, 160:370], ((150, 150), (200, 200), (0, 0)), constant_values=255
+    )
+    assert scripted().check(scoring(before_white, 0.99)).reason == "looks_live"
 
-    reasons = [scripted().check(scoring(before_white(exposed(portrait(), gain)), 0.99)).reason for gain in (0.85, 1.1)]
-    assert reasons == ["looks_live", "too_bright"]
+
+@pytest.mark.parametrize(
+    ("advice", "picture"),
+    [("blurred", cv2.GaussianBlur(portrait(), (0, 0), 4.5)), ("too_bright", exposed(portrait(), 1.9))],
+)
+def test_mild_blur_or_glare_allows_live_but_excuses_a_low_score(advice, picture):
+    reasons = [scripted().check(scoring(picture, score)).reason for score in (0.99, 0.5, 0.01)]
+    assert reasons == ["looks_live", advice, advice]
+
+
+@pytest.mark.parametrize("corner", [(0, 0), (400, 830), (760, 1640)])
+@pytest.mark.parametrize("width", [75, 100])
+def test_a_small_face_in_a_large_frame_is_found(width, corner):
+    small = cv2.resize(portrait(), None, fx=width / 202, fy=width / 202, interpolation=cv2.INTER_AREA)
+    margins = [
+        (start, side - start - size) for start, side, size in zip(corner, (1080, 1920), small.shape, strict=False)
+    ]
+    face = scripted().check(scoring(np.pad(small, [*margins, (0, 0)], "edge"), 0.99)).face
+    assert face.box[2] == pytest.approx(width, rel=0.15)
+
+
+@pytest.mark.parametrize("person", ["001", "025", "042", "090", "135"])
+def test_a_face_on_a_poster_is_a_second_face(shared, person):
+    rgb = read_rgb(shared / "data/samples/bona_fide/minivision_T1.jpg")[0]
+    poster = read_rgb(shared / "data/london" / person / "neutral_front.jpg")[0]
+    edit = with_poster(poster, scripted().check(scoring(poster, 0.99)).face)
+    beside_poster = edit(rgb, scripted().check(scoring(rgb, 0.99)).face, np.random.default_rng(0))
+    assert scripted().check(scoring(beside_poster, 0.99)).reason == "several_faces"

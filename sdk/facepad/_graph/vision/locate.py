@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from facepad._graph.ops.compose import branch
+from facepad._graph.ops.compose import branch, select
 from facepad._graph.ops.sampler import Region, Sampler
 from facepad._graph.ops.tensor import Tensor, concat, const, is_finite, length, op, where
 from facepad._graph.stages.faces import Face
@@ -67,7 +67,7 @@ def locate(
         needs_detector &= ~track.skips_detector
         last = Candidate(track.box, track.points, track.confidence, *_ALONE)
     candidate = branch(needs_detector, _detect(detector, frame), last)
-    candidate = branch(is_given, _from_points(given_points, count), candidate)
+    candidate = select(is_given, branch(is_given, _from_points(given_points, count)), candidate)
     # These get a score even if the closer look fails, as it does on a profile; they then get no verdict.
     is_certain = is_given | (needs_detector & (candidate.confidence >= HIGH_CONFIDENCE))
     refined = _refine(detector, frame, candidate, is_given, is_certain)

@@ -11,12 +11,13 @@ from facepad._graph.ops.tensor import Tensor, concat, cross, maximum, minimum, o
 from facepad._graph.stages.faces import Face
 from facepad._graph.stages.interfaces import QualityGate
 from facepad._graph.stages.loaded import LoadedStage, Stages
+from facepad._graph.vision import visibility
 from facepad._graph.vision.reasons import first_false
 from facepad.codes import Reason
 from facepad.errors import PluginError
 
-SIDE = 48
-MAX_ROLL_DEGREES = 50
+MAX_ROLL_DEGREES, SIDEWAYS_DEGREES = 50, 60
+"""Between these, it is more likely the head that leans than the camera."""
 _LUMA = np.array([[0.299, 0.587, 0.114]])
 _LAPLACIAN = np.array([[0, 1, 0], [1, -4, 1], [0, 1, 0]])
 
@@ -33,44 +34,52 @@ class Quality(NamedTuple):
     face_light: Tensor
     """The brightest patch on the face, in its brightest channel, which is near 0 only for a silhouette."""
     clipped: Tensor
-    """The share of the face that the sensor has clipped. It counts fourfold when a third of what is around it is too.
-
-    A scene washed out to white looks like a screen, but a white wall alone is no fault.
-    """
+    """The share of the face in which the sensor has clipped two channels. Red alone clips early on light skin."""
     colorfulness: Tensor
     """The face's colour variation that its brightness does not explain, in levels."""
     turn: Tensor
     """The nose's distance from the face's midline, in eye distances."""
     sharpness: Tensor
     """Fine detail over coarse detail, so that it depends on neither exposure nor skin tone."""
+    covered: Tensor
+    """0..1: that an eye, the nose or the mouth is hidden."""
+    eyes_shut: Tensor
+    """0..1: that both eyes are shut."""
 
 
-# Each measure's lowest and highest value, and the advice when it is outside them. The first that fails is given.
-LIMITS = {
+Limits = Mapping[str, tuple[float, float, Reason]]
+"""By measure: its lowest and highest value, and the advice when it is outside them. The first that fails is given."""
+
+LIMITS: Limits = {
     "face_pixels": (48, np.inf, Reason.TOO_FAR),
     "fill": (0, 1, Reason.TOO_CLOSE),
     "inside": (0.85, np.inf, Reason.CUT_OFF),
     "scene_light": (92, np.inf, Reason.TOO_DARK),
     "face_light": (30, np.inf, Reason.TOO_DARK),
-    "clipped": (0, 0.5, Reason.TOO_BRIGHT),
+    "clipped": (0, 0.6, Reason.TOO_BRIGHT),
+    "covered": (0, 0.6, Reason.FACE_COVERED),
     "colorfulness": (0.75, np.inf, Reason.NO_COLOR),
     "turn": (0, 0.65, Reason.TURNED_AWAY),
-    "sharpness": (0.24, np.inf, Reason.BLURRED),
+    "sharpness": (0.21, np.inf, Reason.BLURRED),
 }
-# A photo to enrol may be turned, grey, tightly cropped or small, as it need not be judged live.
-ENROLMENT_LIMITS = LIMITS | {
+OPEN_EYES: Limits = {"eyes_shut": (0, 0.3, Reason.EYES_SHUT)}
+LIMITS_FOR_ATTACK: Limits = {"clipped": (0, 0.3, Reason.TOO_BRIGHT), "sharpness": (0.24, np.inf, Reason.BLURRED)}
+"""Glare and blur lower every face's score. Outside these, a high score still counts, but a low one gets advice."""
+LIMITS_FOR_ENROLMENT: Limits = {
     "face_pixels": (40, np.inf, Reason.TOO_FAR),
-    **{name: (-np.inf, np.inf, LIMITS[name][2]) for name in ("fill", "inside", "colorfulness", "turn")},
+    **{name: LIMITS[name] for name in ("scene_light", "face_light", "clipped", "covered", "sharpness")},
+    **OPEN_EYES,
 }
-REFUSALS = [Reason.SEVERAL_FACES, Reason.TOO_FAR, Reason.TOO_DARK, Reason.TOO_BRIGHT, Reason.BLURRED]
+"""A photo to enrol may be turned, grey or tightly cropped, as it need not be judged live."""
+REFUSALS = [Reason.SEVERAL_FACES, *(reason for *_, reason in LIMITS_FOR_ENROLMENT.values())]
 
 
-def measure(frame: Sampler, face: Face) -> Tensor:
-    """(9,), in the order of `Quality`."""
-    rgb = frame.crop(Region.around(face.box, 0.8, face.direction), SIDE, supersample=2)
+def measure(frame: Sampler, face: Face, has_exact_points: Tensor) -> Tensor:
+    """(11,), in the order of `Quality`. Rough points would put the eyes and the mouth in the wrong place to be seen."""
+    rgb = visibility.face_crop(frame, face)
     pixels = rgb.reshape(3, -1)
     luma = _LUMA @ pixels
-    fine = luma.reshape(1, 1, SIDE, SIDE)
+    fine = luma.reshape(1, 1, *rgb.shape[2:])
     coarse = _shrink(fine, 3)
     fine_detail, coarse_detail = _detail(fine), _detail(coarse)
     around = frame.crop(Region.around(face.box, 3.0), 12, supersample=2)
@@ -79,17 +88,19 @@ def measure(frame: Sampler, face: Face) -> Tensor:
     shown = (minimum(low + size, frame.size) - low.clip(0)).clip(0) / size
     colors, shades = pixels - pixels.mean(1, keepdims=True), luma - luma.mean()
     explained = (colors * shades).sum(1, keepdims=True) / ((shades * shades).sum() + 1) * shades
-    clipped = _clipped_share(rgb)
+    covered, eyes_shut = visibility.covered_and_shut(rgb, visibility.eye_crops(frame, face))
     quality = Quality(
         face_pixels=size[0],
         fill=size[0] / frame.size.min(),
         inside=shown[0] * shown[1],
         scene_light=maximum(around.max(), rgb.max()),
         face_light=_shrink(rgb, 4).max(),
-        clipped=where(_clipped_share(around) > 1 / 3, clipped * 4, clipped),
+        clipped=((pixels >= 250).astype(np.float32).sum(0) >= 2).astype(np.float32).mean(),
         sharpness=abs(fine_detail).mean() / (abs(coarse_detail).mean() + 1e-3),
         turn=abs(_nose_offset(face.points)),
         colorfulness=abs(colors - explained).mean(),
+        covered=where(has_exact_points, covered, 0),
+        eyes_shut=where(has_exact_points, eyes_shut, 0),
     )
     return stack(quality)
 
@@ -97,8 +108,8 @@ def measure(frame: Sampler, face: Face) -> Tensor:
 def advice(stages: Stages, frame: Sampler, face: Face, quality: Tensor, has_second_face: Tensor) -> Tensor:
     """The code of the first thing to put right, or `NO_REASON`. NaN passes no test. Plugins' gates come last."""
     in_range, limit_reasons = _within(LIMITS, quality)
-    passed = [~has_second_face[None], is_upright(face)[None], in_range]
-    reasons = [Reason.SEVERAL_FACES, Reason.SIDEWAYS, *limit_reasons]
+    passed = [~has_second_face[None], is_upright(face)[None], is_upright(face, MAX_ROLL_DEGREES)[None], in_range]
+    reasons = [Reason.SEVERAL_FACES, Reason.SIDEWAYS, Reason.TURNED_AWAY, *limit_reasons]
     for gate in stages.gates:
         tests = check_gate(gate, frame, face)
         passed += [test[None] for test in tests.values()]
@@ -106,13 +117,16 @@ def advice(stages: Stages, frame: Sampler, face: Face, quality: Tensor, has_seco
     return first_false(concat(passed), reasons, known=list(stages.guidance()))
 
 
-def enrolment_refusal(quality: Tensor, has_second_person: Tensor) -> Tensor:
-    """The code of the first thing that would spoil a template, or `NO_REASON`."""
-    in_range, reasons = _within(ENROLMENT_LIMITS, quality)
-    return first_false(concat([~has_second_person[None], in_range]), [Reason.SEVERAL_FACES, *reasons])
+def first_outside(limits: Limits, quality: Tensor) -> Tensor:
+    """The code of the first of these limits that fails, or `NO_REASON`."""
+    return first_false(*_within(limits, quality))
 
 
-def _within(limits: Mapping[str, tuple[float, float, Reason]], quality: Tensor) -> tuple[Tensor, Sequence[Reason]]:
+def is_covered(quality: Tensor) -> Tensor:
+    return quality[Quality._fields.index("covered")] > LIMITS["covered"][1]
+
+
+def _within(limits: Limits, quality: Tensor) -> tuple[Tensor, Sequence[Reason]]:
     lowest, highest, reasons = zip(*limits.values(), strict=True)
     measures = quality[[Quality._fields.index(name) for name in limits]]
     return (measures >= lowest) & (measures <= highest), reasons
@@ -126,12 +140,8 @@ def check_gate(gate: LoadedStage[QualityGate], frame: Sampler, face: Face) -> di
     return {reason: gate.expect(f"its test for {reason!r}", test, (), np.bool_) for reason, test in tests.items()}
 
 
-def is_upright(face: Face) -> Tensor:
-    return face.direction[0] >= math.cos(math.radians(MAX_ROLL_DEGREES))
-
-
-def _clipped_share(rgb: Tensor) -> Tensor:
-    return (rgb.max(1) >= 250).astype(np.float32).mean()
+def is_upright(face: Face, within_degrees: float = SIDEWAYS_DEGREES) -> Tensor:
+    return face.direction[0] >= math.cos(math.radians(within_degrees))
 
 
 def _shrink(image: Tensor, factor: int) -> Tensor:

@@ -1,0 +1,1 @@
+"""The network that sees a covered face and shut eyes."""
