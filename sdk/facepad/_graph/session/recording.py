@@ -21,9 +21,10 @@ from facepad.codes import Color, Reason, Setting
 
 GAP_MS = 75
 """The least time between recorded frames, which leaves 10 a second of 30. A blink gets `SHORTEST_GAP_MS`."""
-FINEST, COARSEST = 4, 12
+FINEST, COARSEST = 2, 12
 USUAL_BYTES = tickets.MAX_RECORDED_BYTES / 2
-_USUAL_FRAMES, _FRAMES_AN_ACTION = 40, 15
+_SHARES, _SHARES_AN_ACTION = 50, 24
+"""A frame aims at one such share of the bytes that are left, so a short session is hardly compressed."""
 _SLOWEST = 2.5
 """Past `USUAL_BYTES` the gap grows, up to so many times."""
 
@@ -104,8 +105,8 @@ def step(recording: Tensor, inputs: Inputs, taken: Take, seen: Observation, has_
     goes_on = has_face & where(old.is_open > 0, seen.is_same_face, seen.is_usable)
     shows_attack = where(seen.is_usable, seen.looks_like_attack, old.shows_attack > 0)
     is_open, cost = taken.is_recorded & (goes_on | shows_attack), _cost(taken.recorded)
-    usual_frames = _USUAL_FRAMES + inputs.setting(Setting.CHALLENGE_COUNT).astype(np.float32) * _FRAMES_AN_ACTION
-    coarseness = _coarseness(old) * cost * usual_frames / USUAL_BYTES
+    shares = _SHARES + inputs.setting(Setting.CHALLENGE_COUNT).astype(np.float32) * _SHARES_AN_ACTION
+    coarseness = _coarseness(old) * cost * shares / (tickets.MAX_RECORDED_BYTES - old.spent_bytes).clip(1)
     new = Recording(is_open, shows_attack, where(is_open, old.spent_bytes + cost, 0), coarseness)
     return branch(_has_ticket(inputs), stack([part.astype(np.float32) for part in new]), recording)
 
@@ -122,7 +123,7 @@ def _has_ticket(inputs: Inputs) -> Tensor:
 
 
 def _coarseness(old: Recording) -> Tensor:
-    return where(old.coarseness > 0, old.coarseness.clip(FINEST, COARSEST), FINEST * 1.5)
+    return where(old.coarseness > 0, old.coarseness.clip(FINEST, COARSEST), FINEST * 2.0)
 
 
 def _cost(recorded: Recorded) -> Tensor:
