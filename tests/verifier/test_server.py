@@ -121,11 +121,12 @@ def test_the_key_is_needed(server, path, key):
         ("/verify", {"evidence": "not base64!" * 999}),
         ("/verify", {"evidence": b"", "templates": []}),
         ("/verify", {"evidence": b"", "templates": None}),
+        ("/verify", {"evidence": b"", "ticket": None}),
         ("/verify", {"evidence": b"", "templates": [b"short"]}),
         ("/verify", {"evidence": b"", "template": b"misspelt" * 999}),
         ("/verify", {"evidence": b"", "\ud800" * 999: 1}),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_a_bad_request_is_named_and_not_repeated(server, path, body):
     assert refusal(server, path, body)[1] == "bad_request"

@@ -3,7 +3,8 @@
 import base64
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, PlainValidator, StrictInt, WithJsonSchema
+from pydantic import BaseModel, ConfigDict, PlainValidator, StrictInt, WithJsonSchema, field_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from facepad._verifier.verifier import LIFETIME_S
 from facepad.codes import Action, Verdict
@@ -22,7 +23,8 @@ def encoded(content: bytes) -> str:
 
 
 _BASE64 = WithJsonSchema({"type": "string", "contentEncoding": "base64"})
-Base64In, Base64Out = Annotated[bytes, PlainValidator(_decoded), _BASE64], Annotated[str, _BASE64]
+Base64In = Annotated[bytes, PlainValidator(_decoded), _BASE64]
+Base64Out = Annotated[str, _BASE64]
 
 
 class _Message(BaseModel):
@@ -53,11 +55,17 @@ class Ticket(_Message):
 class VerifyRequest(_Message):
     evidence: Base64In
     """The bytes from the app."""
-    # Unlike a field that is left out, a null is refused: it is what a failed look-up gives.
-    ticket: str = Field(default_factory=lambda: None)  # type: ignore[arg-type]
+    ticket: str | SkipJsonSchema[None] = None
     """The one that was issued for this user and purpose. Without it, any unused ticket will do."""
-    templates: list[Base64In] = Field(default_factory=lambda: None)  # type: ignore[arg-type]
+    templates: list[Base64In] | SkipJsonSchema[None] = None
     """One person's. The verdict is then live only if the face also matches."""
+
+    @field_validator("ticket", "templates")
+    @classmethod
+    def _refuse_null(cls, value: Any) -> Any:
+        if value is None:  # it is what a failed look-up gives, and would drop the check
+            raise ValueError("it is null; give it, or leave the field out")
+        return value
 
 
 class ServerResult(_Message):

@@ -27,7 +27,7 @@ def make_app(verifier: Verifier, api_key: str, workers: int) -> FastAPI:
     app = FastAPI(
         title="facepad", version=facepad.__version__, docs_url=None, redoc_url=None, telemetry={"auto_configure": False}
     )
-    app.add_middleware(Guard, api_key=api_key, open_paths=("/health", app.openapi_url))
+    app.add_middleware(Guard, api_key=api_key, open_paths=("/health", "/openapi.json"))
     for kind in (FacepadError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _as_response)
     errors: dict[int | str, dict[str, Any]] = {status: {"model": messages.Error} for status in (401, 413, 422, 503)}
@@ -47,7 +47,7 @@ def make_app(verifier: Verifier, api_key: str, workers: int) -> FastAPI:
         """Replay evidence through the model. That uses up its ticket. An attack is an answer too, with status 200."""
         found = await in_turn(lambda: verifier.verify(sent.evidence, ticket=sent.ticket, template=sent.templates))
         best_frame = found.best_frame and messages.encoded(found.best_frame)
-        return messages.ServerResult(**vars(found) | {"best_frame": best_frame})
+        return messages.ServerResult.model_validate(vars(found) | {"best_frame": best_frame})
 
     @post("/enroll", operation_id="enroll")
     async def enroll(sent: messages.EnrollRequest) -> messages.Template:

@@ -106,7 +106,7 @@ class Verifier:
                 another, unknown, used or expired.
         """
         engine, manifest = self.pipeline.engine, self.pipeline.manifest
-        templates = [template] if isinstance(template, bytes | bytearray | memoryview) else template
+        templates = [bytes(template)] if isinstance(template, bytes | bytearray | memoryview) else template
         rows = inputs.template_rows(templates, manifest)
         sent = read_evidence(evidence)
         if ticket is not None and sent.ticket != ticket:
