@@ -21,7 +21,7 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
  */
 public final class Pipeline implements AutoCloseable {
     private static final SecureRandom SEEDS = new SecureRandom();
-    /** Together these take a third of the time to load a model, and make no frame faster. */
+    /** Together these take a fifth of the time to load a model, and make no frame faster. */
     private static final String IDLE_OPTIMIZERS =
             "CommonSubexpressionElimination;GatherSliceToSplitFusion;MatMulAddFusion;ReshapeFusion";
 
