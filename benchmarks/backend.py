@@ -65,7 +65,7 @@ def challenges(name: str, verifier: facepad.Verifier, length_ms: int = 7000) -> 
     )
 
 
-def stills(name: str, verifier: facepad.Verifier, step: int) -> None:
+def stills(name: str, verifier: facepad.Verifier, step: int = 3) -> None:
     """What shrinking and compression do to single frames' verdicts."""
     pipeline, ticket, counts = verifier.pipeline, verifier.issue(), Counter()
     for sample in (captures("webcam") + captures("nuaa"))[::step]:
@@ -86,4 +86,4 @@ if __name__ == "__main__":
             server = facepad.Verifier(Path(folder, "tickets.db"), model, clock=itertools.count(0, 30).__next__)
             clips(recipe, server)
             challenges(recipe, server)
-            stills(recipe, server, step=1 if recipe == "small" else 3)
+            stills(recipe, server)
