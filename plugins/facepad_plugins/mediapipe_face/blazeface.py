@@ -163,7 +163,7 @@ def _next_look(frame: Sampler, search: _Search, last_logit: Tensor) -> tuple[Ten
     is_other = ~_is_at(first, search.shapes) & ((search.shapes[:, 1, 0] > first[1, 0] * 0.45) | (logit <= 0))
     others = where(is_other, search.logits, _NOTHING)
     to_second = (number > _SECOND_FACE) & (others.max() > FAINTEST_SECOND)
-    turned = search.direction @ where(number.equals(_CLOSE_UP - 1), const([[0.0, 1], [-1, 0]]), -np.eye(2))
+    turned = search.direction @ where(number.equals(_CLOSE_UP - 1), const([[0.0, 1.0], [-1.0, 0.0]]), -np.eye(2))
     return to_tile | to_close_up | to_turn | to_second, search._replace(
         number=where(to_tile, number + 1, where(to_close_up, _CLOSE_UP, where(to_turn, number - 1, _SECOND_FACE))),
         target=where(to_close_up, first, where(to_turn, search.target, search.shapes[others.argmax()])),

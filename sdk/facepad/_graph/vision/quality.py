@@ -109,7 +109,7 @@ def advice(stages: Stages, frame: Sampler, face: Face, quality: Tensor, has_seco
     """The code of the first thing to put right, or `NO_REASON`. NaN passes no test. Plugins' gates come last."""
     in_range, limit_reasons = _within(LIMITS, quality)
     passed = [~has_second_face[None], is_upright(face)[None], is_upright(face, MAX_ROLL_DEGREES)[None], in_range]
-    reasons = [Reason.SEVERAL_FACES, Reason.SIDEWAYS, Reason.TURNED_AWAY, *limit_reasons]
+    reasons: list[str] = [Reason.SEVERAL_FACES, Reason.SIDEWAYS, Reason.TURNED_AWAY, *limit_reasons]
     for gate in stages.gates:
         tests = check_gate(gate, frame, face)
         passed += [test[None] for test in tests.values()]
