@@ -49,7 +49,8 @@ def _within_data_set(experiment: Experiment, found: Figures) -> list[Headline]:
     own = {fold.model_thresholds for fold in experiment.folds}
     detail = "a score above it is accepted"
     if len(own) == 1 and (limits := own.pop()):
-        detail = f"the model says live above {short(limits[0])}, and attack below {short(limits[1])}"
+        detail = f"an app is told live above {short(limits[0])}, and attack below {short(limits[1])}"
+        detail = "from the dev set; " * bool(experiment.folds[0].dev) + detail
     return [*figures, Headline("Threshold", thresholds, detail)]
 
 
