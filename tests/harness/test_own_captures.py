@@ -132,7 +132,7 @@ def test_pictures_say_how_many_errors_are_left_out(captures, small, monkeypatch)
     assert (len(report.figures["errors"]), len(report.pictures)) == (
         8,
         3,
-    ) and "5 more are left" in report.about_pictures
+    ) and "Another 5 are" in report.about_pictures
 
 
 def test_the_report_gives_and_marks_both_thresholds_and_its_scores_give_it_again(printed, folder, pipeline):

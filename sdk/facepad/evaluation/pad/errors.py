@@ -70,7 +70,7 @@ def add_pictures(report: Report, study: PadStudy, samples: Mapping[str, Sample])
         worst.setdefault(error.trial.name, error)
     shown = list(worst.values())[:_MAX_PICTURES]
     report.pictures = [(_caption(error), _thumbnail(samples[error.trial.name])) for error in shown]
-    left_out = f"{len(worst) - len(shown):,} more are left out" if len(worst) > len(shown) else "None is left out"
+    left_out = f"Another {len(worst) - len(shown):,} are left out" if len(worst) > len(shown) else "None is left out"
     report.about_pictures = (
         f"These are errors, not typical captures: the worst {len(shown)}. {left_out}."
         if shown
