@@ -40,7 +40,9 @@ def swayed(
         origin, along, curve = (shift(time_s) - [0, 0, distance]) @ rotation, rays @ rotation, bend * (1 + flex(time_s))
         a, b = along[..., :2] ** 2 @ curve, 2 * (along[..., :2] * origin[:2]) @ curve - along[..., 2]
         c = origin[:2] ** 2 @ curve - origin[2]
-        return origin[:2] + along[..., :2] * (2 * c / (-b + np.sqrt((b * b - 4 * a * c).clip(0))))[..., None]
+        # A ray that misses the sheet is cut short.
+        reach = 2 * c / (-b + np.sqrt((b * b - 4 * a * c).clip(0))).clip(1e-3)
+        return origin[:2] + along[..., :2] * reach[..., None]
 
     for index in range(round(seconds * fps)):
         time_s = (index + rng.uniform(-0.1, 0.1)) / fps

@@ -30,13 +30,13 @@ if __name__ == "__main__":
     pipeline, attempts = facepad.Pipeline(trusting), int(sys.argv[1]) if sys.argv[1:] else 500
     paths = [sample.path for sample in captures("webcam") + captures("selfies") if sample.is_live]
     endings: Counter[str] = Counter()
-    for number in np.random.default_rng(0).permutation(len(paths)):
+    for number in np.random.default_rng(1).permutation(len(paths)):
         still = pipeline.check(facepad.Frame.from_rgb(rgb := picture(paths[number])))
         if still.verdict != "live":
             continue
         room = picture(paths[number - 50]) if number % 4 == 0 else None
         session = pipeline.session()
-        footage = swayed(rgb, still.face.box, np.random.default_rng(number), SECONDS, room)
+        footage = swayed(rgb, still.face.box, np.random.default_rng([1, number]), SECONDS, room)
         for _ in session.play((facepad.Frame.from_rgb(frame), time) for frame, time in footage):
             pass
         endings[str(session.finish().cause or session.result.verdict)] += 1

@@ -20,8 +20,8 @@ VIEW = 1.5
 
 # On simulated flat pictures of the training frames, at most 6 patches moved twice.
 _MOVED_PATCHES, _SIGHTINGS = 12, 2
-_GESTURES = {Action.TURN_LEFT: 0.7, Action.TURN_RIGHT: 0.7, Action.NOD: 1, Action.OPEN_MOUTH: 1}
-"""How much of a challenge's action counts."""
+_TURN = 0.7
+"""This much of a challenge's turn counts. Its nod does not, as the mesh sees one in a photo that loses focus."""
 _LUMA = np.array([[0.299, 0.587, 0.114]])
 _EYE_ROWS, _EYE_COLUMNS = [4, 5, 6], [[4, 5, 6], [8, 9, 10]]
 
@@ -66,7 +66,7 @@ class SignsOfLife(SessionStep):
 
 
 def _compare(old: Watch, seen: Observation, detector: Detector, is_watching: Tensor) -> Watch:
-    view, (first_pose, has_gestured) = branch(is_watching, (_view(seen), _gesture(old, seen, detector)))
+    view, (first_pose, has_turned) = branch(is_watching, (_view(seen), _turn(old, seen, detector)))
     has_moved, eyes_changed, can_follow = branch(
         is_watching & (old.compared_at_ms >= 0), isolated("signs", _look, old.reference, view)
     )
@@ -77,7 +77,7 @@ def _compare(old: Watch, seen: Observation, detector: Detector, is_watching: Ten
         reference_at_ms=where(renews, seen.now_ms, old.reference_at_ms),
         had_eyes_shut=where(renews, seen.eyes_are_shut, old.had_eyes_shut),
         first_pose=where(is_watching, first_pose, old.first_pose),
-        sightings=old.sightings + where(has_blinked, float(_SIGHTINGS), (has_moved | has_gestured).astype(np.float32)),
+        sightings=old.sightings + where(has_blinked, float(_SIGHTINGS), (has_moved | has_turned).astype(np.float32)),
         compared_at_ms=where(is_watching, seen.now_ms, old.compared_at_ms),
     )
 
@@ -88,14 +88,14 @@ def _view(seen: Observation) -> Tensor:
     return (_LUMA @ rgb.reshape(3, -1)).reshape(1, flow.SIDE, flow.SIDE)
 
 
-def _gesture(old: Watch, seen: Observation, detector: Detector) -> tuple[Tensor, Tensor]:
-    """The first pose, and whether the face has left it as a challenge would see. That needs no texture to follow."""
+def _turn(old: Watch, seen: Observation, detector: Detector) -> tuple[Tensor, Tensor]:
+    """The first pose, and whether the head has turned from it, by its landmarks. That needs no texture to follow."""
     if not gestures.sees_gestures(detector):
         return old.first_pose, const(False)
     pose = gestures.pose(detector, seen.frame, seen.face.landmarks)
     first_pose = where((old.compared_at_ms < 0) & is_finite(pose), pose, old.first_pose)
-    strengths = gestures.strengths(pose, first_pose)[[action.code for action in _GESTURES]]
-    return first_pose, (strengths >= list(_GESTURES.values())).any()
+    strengths = gestures.strengths(pose, first_pose)[[Action.TURN_LEFT.code, Action.TURN_RIGHT.code]]
+    return first_pose, strengths.max() >= _TURN
 
 
 def _look(reference: Tensor, view: Tensor) -> tuple[Tensor, Tensor, Tensor]:
