@@ -2,8 +2,8 @@
 
 import("./main.js").catch(() => {
   const element = (id) => document.getElementById(id);
-  const advice =
-    location.protocol === "file:" ? "Open it from a web server, not as a file." : "Check your connection, and try again.";
+  const isFile = location.protocol === "file:";
+  const advice = isFile ? "Open it from a web server, not as a file." : "Check your connection, and try again.";
   document.body.dataset.state = "failed";
   element("title").textContent = "The page did not load";
   element("detail").textContent = advice;

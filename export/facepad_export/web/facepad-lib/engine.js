@@ -34,7 +34,7 @@ export class Engine {
       error === undefined ? resolve(value) : reject(new Error(`ONNX Runtime says ${error}`));
     };
     this.#worker.onerror = ({ message }) => {
-      this.#failure = new Error(message || "its Worker did not start; check the network and the page's security policy");
+      this.#failure = new Error(message || "its Worker did not start; check the network and the security policy");
       for (const { reject } of this.#waiting.splice(0)) reject(this.#failure);
     };
   }
@@ -64,8 +64,11 @@ export class Engine {
 }
 
 function startWorker() {
-  if (RUNTIME.origin === location.origin) return new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+  if (RUNTIME.origin === location.origin) {
+    return new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+  }
   // A Worker's first script must be the page's own, but that may import one from another site.
-  const script = new Blob([`import ${JSON.stringify(import.meta.resolve("./worker.js"))}`], { type: "text/javascript" });
+  const address = JSON.stringify(import.meta.resolve("./worker.js"));
+  const script = new Blob([`import ${address}`], { type: "text/javascript" });
   return new Worker(URL.createObjectURL(script), { type: "module" });
 }

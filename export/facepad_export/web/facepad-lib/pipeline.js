@@ -10,7 +10,10 @@ import { toResult } from "./results.js";
 import { Session } from "./session.js";
 import { ticketSettings } from "./ticket.js";
 
-const OWN_FILES = [new URL("../model.onnx", import.meta.url), new URL("../manifest.json", import.meta.url)];
+const OWN_FILES = {
+  "model.onnx": new URL("../model.onnx", import.meta.url),
+  "manifest.json": new URL("../manifest.json", import.meta.url),
+};
 // From a linked package, Vite's development server gives only files that are imported. Nothing else runs this.
 if (import.meta.hot) {
   import.meta.glob(["../{model.onnx,manifest.json,*.wasm}", "./{worker,ort}.js"], { query: "?url", eager: true });
@@ -28,9 +31,9 @@ export class Pipeline {
     const options = typeof given === "string" || given instanceof URL ? { folder: given } : given;
     const { folder, onProgress, signal } = checkOptions(options, ["folder", "onProgress", "signal"]);
     require(isSecureContext, "The page must be served over HTTPS, or from localhost.");
-    const addresses = folder === undefined ? OWN_FILES : ["model.onnx", "manifest.json"].map(inFolder.bind(null, folder));
-    const [wasm, ...files] = await download([WASM, ...addresses.map((address) => ({ address }))], { onProgress, signal });
-    const { model, manifest } = await openModelFile(...files);
+    const files = Object.entries(OWN_FILES).map(([name, own]) => ({ address: folder ? inFolder(folder, name) : own }));
+    const [wasm, ...contents] = await download([WASM, ...files], { onProgress, signal });
+    const { model, manifest } = await openModelFile(...contents);
     return new Pipeline(await Engine.start(wasm, model, signal), manifest);
   }
 
