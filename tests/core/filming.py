@@ -26,11 +26,22 @@ def rays(yaw, pitch, pivot_depth):
 class Head:
     def __init__(self, pipeline, path):
         self._scan = pose_scan(pipeline, path)
+        self._has_shut_eyes = pipeline.check(self._scan.front).reason == "eyes_shut"
         self.picture = functools.cache(self._picture)
 
     def _picture(self, yaw=0, pitch=0):
         points, colors = self._scan.cast(*rays(yaw, pitch, 0.25))
+        if self._has_shut_eyes:
+            colors = self._with_open_eyes(points, colors)
         return np.where(np.isnan(points), BACKGROUND, colors).astype(np.uint8)
+
+    def _with_open_eyes(self, points, colors):
+        """No session ends live on shut eyes, so open ones are painted on the lids."""
+        for corners in self._scan.landmarks[[[33, 133], [362, 263]], :2]:
+            offsets = (points[..., :2] - corners.mean(0)) / np.linalg.norm(corners[0] - corners[1]) + (0, 0.05)
+            in_eye, from_pupil = np.linalg.norm(offsets / (0.48, 0.18), axis=2), np.linalg.norm(offsets, axis=2)
+            colors = np.where(in_eye[..., None] < 1, np.where(from_pupil[..., None] < 0.21, 40, 185), colors)
+        return colors
 
 
 def held_photo(photo, yaw=0, pitch=0, bend=(0, 0)):
