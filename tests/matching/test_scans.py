@@ -21,6 +21,7 @@ from facepad._scans.posing import pose_scan
 from facepad._scans.studio import SimulatedSubject
 from facepad._scans.views import rendered_views
 from facepad.errors import FacepadError, InputError
+from harness import manual
 
 TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n"
 
@@ -145,10 +146,12 @@ def test_a_scan_is_enrolled_from_several_poses_and_lights(small, person, skin, t
 
 
 def test_relight3d_enrols_a_scan_by_its_shape(person, skin, turned, tmp_path):
-    (tmp_path / "skin.obj").write_text(person.obj)
+    (tmp_path / "scan.obj").write_text(person.obj)
     gallery = facepad.Gallery(tmp_path / "people.db", facepad.Pipeline.load(recipe="small", matcher="relight3d"))
-    gallery.enroll("drawn", tmp_path / "skin.obj")
-    checked = gallery.verify("drawn", turned)
+    gallery.enroll("drawn", tmp_path / "scan.obj")
+    for command in manual.commands("scans.md"):
+        manual.run(f"{command} --recipe small", tmp_path)
+    checked = gallery.verify("Bo", turned)
     assert checked.similarity > checked.threshold
 
 

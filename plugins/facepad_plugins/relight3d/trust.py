@@ -15,7 +15,7 @@ _INNER = slice(GRID // 8, -GRID // 8)
 
 
 def uncovered(model: onnx.ModelProto, colors: Tensor) -> Tensor:
-    """Where the skin network sees no frame, mask, fringe or other thing, even in doubt. `colors` is (1, 3, SIDE, SIDE)."""
+    """Where the skin network sees no frame, mask or fringe, even in doubt. `colors` is (1, 3, SIDE, SIDE)."""
     [logits] = network(model, colors)
     widened = op.max_pool(logits, kernel_shape=[3, 3], pads=[1] * 4)[0]
     return op.hard_sigmoid(widened, alpha=-0.5, beta=0.0).reshape(GRID, GRID)
