@@ -91,7 +91,7 @@ class Relight3d(Matcher):
     needs_landmarks = "mediapipe-468"
     template_bytes = TEMPLATE_BYTES
     shortlist_bytes = SHORTLIST_BYTES
-    threshold = 0.11
+    threshold = 0.12
     stranger_similarity = 0.035
 
     @cached_property

@@ -87,8 +87,11 @@ class Mesh:
         return cv2.resize(colors, (side, side), interpolation=cv2.INTER_AREA).round().clip(0, 255).astype(np.uint8)
 
     def _rays(self, origins: Numbers, directions: Numbers) -> Any:
-        rays = np.concatenate(np.broadcast_arrays((origins - self.center) / self.radius, directions), -1)
-        return self._tensor(np.ascontiguousarray(np.fmax(np.fmin(rays, 1e6), -1e6), np.float32))
+        rays = np.empty((*np.broadcast_shapes(np.shape(origins), np.shape(directions))[:-1], 6), np.float32)
+        with np.errstate(over="ignore"):
+            rays[..., :3], rays[..., 3:] = (origins - self.center) / self.radius, directions
+        rays[~(abs(rays) < 1e6)] = 1e6
+        return self._tensor.from_numpy(rays)
 
 
 def _colors(part: Part, triangles: NDArray[np.uint32], places: Numbers) -> Numbers:

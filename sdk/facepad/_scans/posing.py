@@ -75,11 +75,15 @@ def _search_views(mesh: Mesh) -> Iterator[View]:
 
 
 def _faces_in(pipeline: Pipeline, mesh: Mesh, view: View) -> Iterator[Numbers]:
-    """The five points (5, 3) of what the detector finds, with the picture each way up."""
+    """The five points (5, 3) of what the detector finds, with the picture each way up. Each face comes once."""
     picture = mesh.render(view, _SEARCH_SIDE)
+    found: list[Numbers] = []
     for rotation in (0, 90, 180, 270):
         if face := pipeline.check(Frame.from_rgb(picture, rotation=rotation)).face:
-            yield mesh.under(view, np.array(face.points) / _SEARCH_SIDE)[0]
+            points = mesh.under(view, np.array(face.points) / _SEARCH_SIDE)[0]
+            if not any(abs(points - other).max() < np.linalg.norm(other[0] - other[1]) / 4 for other in found):
+                found.append(points)
+                yield points
         right, down, away = view.axes
         view = view._replace(axes=np.array([-down, right, away]))
 
