@@ -132,9 +132,9 @@ def test_a_scan_is_enrolled_from_several_poses_and_lights(small, person, skin, t
     scan, raw = enroll_scan(small, tmp_path / "skin.obj")
     views = [(upright_rgb(frame), small.check(frame).face, eyes) for frame, eyes in rendered_views(scan)]
     assert all(abs(np.array(face.points[:2]) - eyes).max() < 10 for _, face, eyes in views)
-    noses = [face.points[2][0] - eyes[:, 0].mean() for _, face, eyes in views[::3]]
+    noses = [face.points[2][0] - eyes[:, 0].mean() for _, face, eyes in (views[0], views[1], views[4])]
     assert noses[0] * noses[2] < 0 and min(abs(noses[0]), abs(noses[2])) > 8 > abs(noses[1])
-    plain, left, right = (rgb[180:220, 130:160].mean() / rgb[180:220, 200:230].mean() for rgb, _, _ in views[3:6])
+    plain, left, right = (rgb[180:220, 130:160].mean() / rgb[180:220, 200:230].mean() for rgb, _, _ in views[1:4])
     assert left > plain > right
 
     if small.manifest.matcher["id"].startswith("mobilefacenet"):

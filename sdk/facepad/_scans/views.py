@@ -18,14 +18,18 @@ _AMBIENT, _GAMMA = 0.3, 2.2
 
 
 def rendered_views(scan: PosedScan) -> Iterator[tuple[Frame, Numbers]]:
-    """Each pose as it was scanned and under each lamp, with the eyes (2, 2) in the picture."""
+    """Each pose as it was scanned, and the front under each lamp, with the eyes (2, 2) in the picture.
+
+    Lighting every pose would make strangers' templates more alike.
+    """
     for yaw in _YAWS:
         axes = Rotation.from_euler("y", yaw, degrees=True).as_matrix() @ scan.view.axes
         view = scan.view._replace(axes=axes)
         points, colors = scan.mesh.under(view, (np.mgrid[:_SIDE, :_SIDE].T + 0.5) / _SIDE)
         eyes = ((scan.found_points[:2] - view.center) @ axes[:2].T / view.width + 0.5) * _SIDE
         normals = _normals((points - view.center) @ axes[2] / view.width * _SIDE)
-        for light in (1, *(((normals @ lamp).clip(0) + _AMBIENT)[..., None] for lamp in _LAMPS)):
+        lights = [((normals @ lamp).clip(0) + _AMBIENT)[..., None] for lamp in _LAMPS if yaw == 0]
+        for light in (1, *lights):
             rgb = (colors * light ** (1 / _GAMMA)).clip(0, 255).astype(np.uint8)
             yield Frame.from_rgb(np.ascontiguousarray(rgb)), eyes
 
