@@ -17,7 +17,7 @@ TURNED = ("left_3quarter", "right_3quarter")
 
 
 @functools.cache
-def model(matcher: str = "relight3d") -> facepad.Pipeline:
+def model(matcher: str) -> facepad.Pipeline:
     return facepad.build("small", matcher=matcher)
 
 
@@ -56,16 +56,16 @@ def faces() -> None:
 def accessories() -> None:
     bare = [london(expression, "front")[:20] for expression in ("neutral", "smiling")]
     for name, painter in [*cases.familiar(np.random.default_rng(0), 3), *cases.UNFAMILIAR.items()]:
-        neutral, smiling = (cases.wearing(model(), shots, painter) for shots in bare)
+        neutral, smiling = (cases.wearing(model("relight3d"), shots, painter) for shots in bare)
         report(f"painted {name}", neutral, neutral + smiling)
 
 
 def light() -> None:
     rng = np.random.default_rng(0)
-    probes = [shot for person in LONDON for shot in cases.side_lit(model(), person, "smiling_front", rng, 6)]
+    probes = [shot for person in LONDON for shot in cases.side_lit(model("relight3d"), person, "smiling_front", rng, 6)]
     for matcher in ("relight3d", "relight3d:relight=false"):
         report(f"simulated side light, {matcher}", london("neutral", "front"), probes, matcher)
-    enrolled = [cases.side_lit(model(), person, "neutral_front", rng, 1)[0] for person in LONDON]
+    enrolled = [cases.side_lit(model("relight3d"), person, "neutral_front", rng, 1)[0] for person in LONDON]
     report("simulated side light on both, from one side", enrolled, probes[::2])
 
 
