@@ -98,7 +98,7 @@ def orientation_of(picture: "av.VideoFrame") -> Orientation:
     from av.sidedata.sidedata import SideDataContainer, Type
 
     # `picture.side_data` would make a reference cycle, which keeps each frame's pixels until a collection.
-    matrix = SideDataContainer(picture).get(Type.DISPLAYMATRIX)
+    matrix = SideDataContainer(picture).get(Type.DISPLAYMATRIX)  # type: ignore[call-arg]
     a, b, _, c, d = struct.unpack_from("=5i", bytes(matrix)) if matrix else (1, 0, 0, 0, 1)
     mirrored = a * d < b * c
     quarter_turns = math.atan2(b, -a if mirrored else a) / (math.pi / 2)

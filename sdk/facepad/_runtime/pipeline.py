@@ -220,7 +220,7 @@ class Pipeline:
         """
         if enroll or template:
             self._use_matcher()
-        templates = [template] if isinstance(template, bytes | bytearray | memoryview) else template
+        templates = [bytes(template)] if isinstance(template, bytes | bytearray | memoryview) else template
         rows = inputs.template_rows(templates, self.manifest)
         if ticket is not None:
             if challenge or timeout_ms is not None or strictness or enroll:

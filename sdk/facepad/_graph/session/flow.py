@@ -148,4 +148,4 @@ def _gaussian(side: int, sigma: float) -> NDArray[np.float64]:
 
 
 def _slope(side: int) -> NDArray[np.float64]:
-    return np.gradient(np.eye(side), axis=0)
+    return np.asarray(np.gradient(np.eye(side), axis=0))

@@ -35,7 +35,8 @@ class Layout(Generic[Tree]):
     @cached_property
     def blank(self) -> Tensor:
         """The initial state, flat, as one constant."""
-        return const(ReferenceEvaluator(to_model({}, {"flat": flatten(self.initial)})).run(None, {})[0], np.float64)
+        [values] = ReferenceEvaluator(to_model({}, {"flat": flatten(self.initial)})).run(None, {})
+        return const(values, np.float64)
 
     def read(self, values: Tensor) -> Tree:
         """The tree at the start of `values`. What is not used of it costs nothing."""
