@@ -7,7 +7,7 @@ import pytest
 import facepad.plugin
 from core.pages import ROOT, blocks, run
 from facepad import Reason
-from facepad._graph.vision.quality import LIMITS
+from facepad._graph.vision.quality import LIMITS, OPEN_EYES
 from facepad_plugins.mobilefacenet import NETWORK
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -37,8 +37,9 @@ def test_a_bare_onnx_runtime_script_gives_the_same_score(pipeline, users_folder)
 def test_every_reason_and_gate_is_documented():
     page = (ROOT / "docs/sessions.md").read_text(encoding="utf-8")
     assert all(f"`{reason}`" in page for reason in Reason)
-    documented = re.findall(r"\| (from|up to) ([\d.]+) \| `(\w+)` \|", page)
-    gates = [("from", low, reason) if low else ("up to", high, reason) for low, high, reason in LIMITS.values()]
+    page, limits = (ROOT / "docs/quality.md").read_text(encoding="utf-8"), (LIMITS | OPEN_EYES).values()
+    documented = re.findall(r"\| (from|up to) ([\d.]+) \|[^|]+\| `(\w+)` \|", page)
+    gates = [("from", low, reason) if low else ("up to", high, reason) for low, high, reason in limits]
     assert [(side, float(limit), reason) for side, limit, reason in documented] == gates
 
 
