@@ -24,6 +24,7 @@ from facepad.starters.gate import MyPlugin as EvenLight
 from facepad.starters.matcher import MyPlugin as ThumbnailMatcher
 from facepad.starters.step import MyPlugin as Movement
 from facepad.testing import check_plugin, run_checks
+from facepad_plugins.mobilefacenet import NETWORK
 
 REGISTRY = Registry()
 BUILT_IN = [entry.name for entry in REGISTRY.entries() if entry.kind in KINDS and entry.distribution == "facepad"]
@@ -250,7 +251,8 @@ def test_a_stage_that_needs_landmarks_is_refused_beside_a_detector_without_them(
         facepad.build(detector="mine", matcher="relight3d", registry=registry)
     model = facepad.build("small", detector="mine", registry=registry)
     frame = facepad.Frame.from_rgb(portrait())
-    assert model.manifest.matcher is None and model.check(frame).face.landmarks.shape == (0, 3)
+    assert (model.manifest.matcher is not None) == NETWORK.path().exists()  # its stand-in is left out
+    assert model.check(frame).face.landmarks.shape == (0, 3)
     assert [model.session(challenge=count).update(frame, 0).final for count in (0, 2)] == [False, True]
     session = model.session()
     assert all(session.update(frame, time).face for time in (0, 30, 60))

@@ -21,7 +21,7 @@ from facepad._runtime.pipeline import Pipeline, Source, as_frame
 from facepad._runtime.results import Result
 from facepad._runtime.session import Challenge
 from facepad._runtime.templates import matcher_of, unwrap, wrap
-from facepad.codes import Verdict
+from facepad.codes import Reason, Verdict
 from facepad.errors import InputError
 from facepad.files import PathLike
 
@@ -287,7 +287,9 @@ class Gallery:
                     best[name] = max(score, best.get(name, score))
         candidates = tuple(Candidate(name, best[name]) for name in sorted(best, key=lambda name: -best[name])[:top])
         threshold = search.threshold_among(count, matcher)
-        is_sure = candidates and candidates[0].score > threshold and not refusal(result)
+        # Shut eyes would spoil a template, but they make nobody look like another.
+        is_fit = result.reason == Reason.EYES_SHUT or not refusal(result)
+        is_sure = candidates and candidates[0].score > threshold and is_fit
         match = candidates[0].name if is_sure else None
         return Identification(match, candidates, threshold, dataclasses.replace(result, template=None))
 
