@@ -2,7 +2,10 @@
 
 import itertools
 
+import numpy as np
 import onnx
+from onnx.helper import make_node
+from onnx.numpy_helper import from_array, to_array
 
 from facepad._runtime.profile import STAGE_LABEL
 
@@ -29,7 +32,7 @@ def _tidy_graph(graph: onnx.GraphProto, names: dict[str, str], numbers: "itertoo
             tensor.name = ""
             if (content := tensor.SerializeToString()) not in constants:
                 tensor.name = constants[content] = str(next(numbers))
-                graph.initializer.append(tensor)
+                kept += _store(graph, tensor)
             names[node.output[0]] = constants[content]
             continue
         label = found[0] if (found := STAGE_LABEL.search(node.name)) else ""
@@ -56,6 +59,20 @@ def _tidy_graph(graph: onnx.GraphProto, names: dict[str, str], numbers: "itertoo
     graph.ClearField("value_info")
     graph.ClearField("node")
     graph.node.extend(kept)
+
+
+def _store(graph: onnx.GraphProto, tensor: onnx.TensorProto) -> list[onnx.NodeProto]:
+    """A large constant that is mostly zeros is given as nodes, which the runtime folds as it loads."""
+    name, array = tensor.name, to_array(tensor)
+    if array.dtype.kind != "f" or array.nbytes < 2000 + np.count_nonzero(array) * 12 * (array.ndim + 1):
+        graph.initializer.append(tensor)
+        return []
+    parts = {"shape": np.array(array.shape, np.int64), "places": np.argwhere(array), "values": array[array != 0]}
+    graph.initializer.extend(from_array(part, name + key) for key, part in parts.items())
+    return [
+        make_node("ConstantOfShape", [f"{name}shape"], [f"{name}zeros"], value=from_array(np.zeros(1, array.dtype))),
+        make_node("ScatterND", [name + key for key in ("zeros", "places", "values")], [name]),
+    ]
 
 
 def _work_of(node: onnx.NodeProto) -> bytes | None:

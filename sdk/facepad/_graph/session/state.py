@@ -89,7 +89,7 @@ def _checksum(values: Tensor, tail: Tensor, settings: Tensor) -> Tensor:
     # The settings are squashed, so that a seed does not swamp the rest.
     squashed = op.mod(settings, const(1009, np.float64), fmod=1)
     mixed = concat([values, squashed, _total(where(op.isnan(tail), 7, tail + 1))])
-    return _total(mixed * np.sqrt(np.arange(mixed.shape[0]) + 2))
+    return _total(mixed * op.sqrt(op.range(*(const(n, np.float64) for n in (2, mixed.shape[0] + 2, 1)))))
 
 
 def _total(values: Tensor) -> Tensor:
