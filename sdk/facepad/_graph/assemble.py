@@ -1,6 +1,8 @@
 """Joins stages into one model file."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -62,6 +64,18 @@ def require_exportable(stages: Stages) -> None:
             describe(loaded, argument(np.float32, 1))
 
 
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """A graph is many small objects that all stay alive, so looking for garbage would add a quarter to the time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(0)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+@_without_collections()
 def join(stages: Stages, thresholds: Thresholds | None = None, training: dict[str, Any] | None = None) -> bytes:
     """The model file's bytes. Trained stages come with their `thresholds`, and a record of the `training`."""
     manifest = _manifest(stages, thresholds or stages.own_thresholds(), training)

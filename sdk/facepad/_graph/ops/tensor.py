@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from spox.opset.ai.onnx import v17
 
 Axes = int | Sequence[int] | None
+SMALL_CONSTANT_BYTES = 64
 _END = np.iinfo(np.int64).max
 
 
@@ -213,7 +215,16 @@ op = _Operators()
 def const(value: ArrayLike, dtype: DTypeLike | None = None) -> Tensor:
     """Make a constant from a `value`. Unless `dtype` is given, float64 becomes float32."""
     array = np.asarray(value, dtype)
-    return Tensor(v17.const(array.astype(np.float32) if dtype is None and array.dtype == np.float64 else array))
+    array = array.astype(np.float32) if dtype is None and array.dtype == np.float64 else array
+    if array.dtype.kind in "biuf" and 0 < array.nbytes <= SMALL_CONSTANT_BYTES:
+        return Tensor(_small_constant(array.tobytes(), array.dtype, array.shape))
+    return Tensor(v17.const(array))
+
+
+@functools.lru_cache(4096)
+def _small_constant(content: bytes, dtype: np.dtype[Any], shape: tuple[int, ...]) -> spox.Var:
+    """Making each anew would take a third of a model's time to build."""
+    return v17.const(np.frombuffer(content, dtype).reshape(shape))
 
 
 def as_tensor(value: Operand, dtype: DTypeLike | None = None) -> Tensor:

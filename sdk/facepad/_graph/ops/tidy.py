@@ -7,6 +7,7 @@ import onnx
 from onnx.helper import make_node
 from onnx.numpy_helper import from_array, to_array
 
+from facepad._graph.ops.tensor import SMALL_CONSTANT_BYTES
 from facepad._runtime.profile import STAGE_LABEL
 
 _UNREPEATABLE = "If", "Loop", "Scan", "Random", "Multinomial", "Bernoulli", "Dropout"
@@ -15,29 +16,41 @@ _UNREPEATABLE = "If", "Loop", "Scan", "Random", "Multinomial", "Bernoulli", "Dro
 def tidy(model: onnx.ModelProto) -> onnx.ModelProto:
     """Equal constants and equal nodes are merged, and names are cut to a number and the stage's label."""
     names = {value.name: value.name for value in (*model.graph.input, *model.graph.output)} | {"": ""}
-    _tidy_graph(model.graph, names, itertools.count())
+    _tidy_graph(model.graph, names, {}, itertools.count())
     return model
 
 
-def _tidy_graph(graph: onnx.GraphProto, names: dict[str, str], numbers: "itertools.count[int]") -> None:
+def _tidy_graph(
+    graph: onnx.GraphProto, names: dict[str, str], small: dict[str, onnx.TensorProto], numbers: "itertools.count[int]"
+) -> None:
+    """A `small` constant is stored in each graph that uses it, as one from outside costs time on each run."""
     constants: dict[bytes, str] = {}
     computed: dict[bytes, list[str]] = {}
     outputs = {value.name for value in graph.output}
     for value in (*graph.input, *graph.initializer):
         value.name = names.setdefault(value.name, str(next(numbers)))
-    kept = []
+    kept: list[onnx.NodeProto] = []
+
+    def stored(tensor: onnx.TensorProto) -> str:
+        tensor.name = ""
+        if (content := tensor.SerializeToString()) not in constants:
+            tensor.name = constants[content] = str(next(numbers))
+            kept.extend(_store(graph, tensor))
+        return constants[content]
+
     for node in graph.node:
         if node.op_type == "Constant" and node.attribute[0].name == "value" and node.output[0] not in outputs:
-            tensor = node.attribute[0].t
-            tensor.name = ""
-            if (content := tensor.SerializeToString()) not in constants:
-                tensor.name = constants[content] = str(next(numbers))
-                kept += _store(graph, tensor)
-            names[node.output[0]] = constants[content]
+            if (tensor := node.attribute[0].t).ByteSize() <= 2 * SMALL_CONSTANT_BYTES:
+                small[node.output[0]] = tensor
+            else:
+                names[node.output[0]] = stored(tensor)
+            continue
+        if node.op_type == "Identity" and node.input[0] in small and node.output[0] not in outputs:
+            small[node.output[0]] = small[node.input[0]]
             continue
         label = found[0] if (found := STAGE_LABEL.search(node.name)) else ""
         node.name = f"{label}{next(numbers)}"
-        node.input[:] = [names[name] for name in node.input]
+        node.input[:] = [stored(small[name]) if name in small else names[name] for name in node.input]
         if node.op_type == "Identity" and node.output[0] not in outputs:
             names[node.output[0]] = node.input[0]
             continue
@@ -47,7 +60,7 @@ def _tidy_graph(graph: onnx.GraphProto, names: dict[str, str], numbers: "itertoo
             continue
         for attribute in node.attribute:
             if attribute.type == onnx.AttributeProto.GRAPH:
-                _tidy_graph(attribute.g, dict(names), numbers)
+                _tidy_graph(attribute.g, dict(names), dict(small), numbers)
         # A fused node is named after its output, so outputs carry the label too.
         node.output[:] = [names.setdefault(name, f"{label}{next(numbers)}") for name in node.output]
         kept.append(node)
