@@ -86,7 +86,7 @@ def test_the_tutorial(installed, users_folder):
             (users_folder / next(files)).write_text(code)
         else:
             printed = installed.run(code, users_folder)
-    assert printed.endswith("undecided (ended_early)\n")  # the clip's face comes no closer
+    assert printed.endswith("undecided (ended_early: come_closer)\n")
     manifest = json.loads((users_folder / "exported/manifest.json").read_text())
     assert [stage["options"] for stage in manifest["stages"] if stage["distribution"] == "facepad-detail"] == [
         {"side": 48}

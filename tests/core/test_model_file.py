@@ -230,3 +230,13 @@ def test_each_format_gives_the_best_frame_guidance_and_an_early_finish(version):
         assert session.finish().reason == reason
     with pytest.raises(facepad.FacepadError, match="0 to 100"):
         model.session(strictness=101)
+
+
+def test_a_file_of_format_3_still_opens_and_gives_its_results():
+    """Never remake the fixture. Its stages are the starters' detector and matcher, and `CornerScore`."""
+    model = facepad.Pipeline.load(Path(__file__).with_name("model-format-3.onnx"))
+    result = model.check(LIVE, enroll=True)
+    assert (model.manifest.format_version, result.verdict, result.score) == (3, "live", pytest.approx(0.992))
+    session = model.session(template=result.template)
+    assert [session.update(LIVE, time).time_left_ms for time in range(0, 3000, 200)][-1] == 7200
+    assert (session.finish().reason, session.result.cause) == ("ended_early", "turn_head")

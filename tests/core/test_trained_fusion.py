@@ -6,11 +6,12 @@ from PIL import Image
 
 import facepad
 from core.stages import registry_with, scoring
-from core.test_sessions import play, then
+from core.test_sessions import play
 from facepad._frames.samples import portrait
 from facepad.plugin import Choice, Recipe, Thresholds
 from facepad.starters.gate import MyPlugin as EvenLight
 from facepad.starters.step import MyPlugin as Movement
+from footage import turning
 
 FUSED = Recipe(Choice("mediapipe-face"), (Choice("corner"), Choice("costly")), thresholds=Thresholds(0.75, 0.25, "."))
 
@@ -37,10 +38,13 @@ def test_it_starts_from_the_fused_score_and_the_recipes_thresholds(trained):
 
 
 def test_live_still_needs_the_second_look_and_only_the_deciding_frame_gets_it(trained):
-    *earlier, last = play(then(scoring(portrait(), 0.9, 0.8)), 50, trained)
+    def results(second):
+        return play((scoring(rgb, 0.9, second) for rgb in turning(portrait(), step_ms=50)), 50, trained)
+
+    *earlier, last = results(0.8)
     assert [result.score for result in earlier] == pytest.approx([0.9] * len(earlier), abs=1e-4)
     assert last.verdict == "live" and last.score != pytest.approx(0.9, abs=1e-3)
-    assert play(then(scoring(portrait(), 0.9, 0.004)), 50, trained)[-1].verdict == "attack"
+    assert results(0.004)[-1].verdict == "attack"
 
 
 @pytest.mark.parametrize("scores", [(np.nan, 0.9), (0.9, np.nan), (0.9, 1.012)])
