@@ -44,11 +44,12 @@ def report(title: str, times: dict[str, float]) -> None:
 
 
 def stills(pipelines: dict[str, facepad.Pipeline], peers: Peers) -> None:
-    """On real frames, which no stage was timed on as it was made."""
+    """A small or doubtful face, as on a webcam, costs the detector more looks than a close one."""
     paths = [sample.path for sample in captures("webcam") if sample.is_live][::12]
     pictures = [cv2.imread(str(path)) for path in paths]
-    for title, size in SIZES.items():
-        sized = [at_size(bgr, *size) for bgr in pictures]
+    kinds = {f"webcam frames, {title}": [at_size(bgr, *size) for bgr in pictures] for title, size in SIZES.items()}
+    kinds |= {f"a close face, {title}": [selfie(*size)] * 6 for title, size in SIZES.items()}
+    for title, sized in kinds.items():
         checks = {"facenox": peers.facenox, "Silent-Face": peers.silent_face}
         checks |= {name: lambda bgr, p=p: p.check(facepad.Frame.from_bgr(bgr)) for name, p in pipelines.items()}
         times = side_by_side({name: partial(each, check, sized) for name, check in checks.items()}, rounds=5, burst=1)
