@@ -23,7 +23,8 @@ def folder(tmp_path_factory):
 def server(folder, small):
     with serving(folder, "--recipe", "small") as running:
         yield running
-    assert running.log.read_text() == ""
+    # Without mobilefacenet's weights, one line names the matcher that stands in.
+    assert [line for line in running.log.read_text().splitlines() if not line.startswith("The matcher is ")] == []
     assert sorted(file.name for file in folder.iterdir()) == ["server.log", "tickets.db"]
 
 
