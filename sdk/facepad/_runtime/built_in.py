@@ -14,7 +14,7 @@ from facepad._runtime.manifest import checksum_ok
 from facepad._runtime.optimized import drop_old, is_intact
 from facepad._runtime.weight_files import weights_path
 from facepad.errors import FacepadError, InputError, ModelError
-from facepad.files import cache_folder
+from facepad.files import cache_folder, remove_drafts
 
 RECIPES = ("default", "small")
 MATCHERS = ("mobilefacenet", "relight3d", "sface")
@@ -127,8 +127,7 @@ def _build(recipe: str, stem: Path, matcher: str | None) -> BuiltIn:
     with FileLock(folder / "build.lock"):
         if cached := _cached(stem, matcher):
             return cached
-        for draft in folder.glob(".*.draft.*"):  # of a build that was killed
-            draft.unlink(missing_ok=True)
+        remove_drafts(folder)
         # In a process of its own, so that the builder's libraries do not stay in the app's memory.
         command = [sys.executable, "-P", "-m", "facepad._graph.built_in", recipe, str(stem), matcher or ""]
         built = subprocess.run(command, stdout=subprocess.PIPE)

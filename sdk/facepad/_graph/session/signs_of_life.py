@@ -11,6 +11,7 @@ from facepad._graph.ops.tensor import Tensor, const, is_finite, maximum, minimum
 from facepad._graph.session import flow, gestures
 from facepad._graph.stages.findings import Finding, Observation
 from facepad._graph.stages.interfaces import Detector, SessionStep
+from facepad._graph.vision.quality import LUMA
 from facepad.codes import Action, Reason
 
 PROMPT_AFTER_MS, SHUT_FOR_MS = 1500, 600
@@ -22,7 +23,6 @@ VIEW = 1.5
 _MOVED_PATCHES, _SIGHTINGS = 12, 2
 _TURN = 0.7
 """This much of a challenge's turn counts. Its nod does not, as the mesh sees one in a photo that loses focus."""
-_LUMA = np.array([[0.299, 0.587, 0.114]])
 _EYE_ROWS, _EYE_COLUMNS = [4, 5, 6], [[4, 5, 6], [8, 9, 10]]
 
 
@@ -85,7 +85,7 @@ def _compare(old: Watch, seen: Observation, detector: Detector, is_watching: Ten
 def _view(seen: Observation) -> Tensor:
     region = Region.around(seen.face.box, VIEW, seen.face.direction)
     rgb = seen.frame.crop(region, flow.SIDE, supersample=3, black_outside=True)
-    return (_LUMA @ rgb.reshape(3, -1)).reshape(1, flow.SIDE, flow.SIDE)
+    return (LUMA @ rgb.reshape(3, -1)).reshape(1, flow.SIDE, flow.SIDE)
 
 
 def _turn(old: Watch, seen: Observation, detector: Detector) -> tuple[Tensor, Tensor]:

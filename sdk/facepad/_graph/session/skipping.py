@@ -10,9 +10,10 @@ import numpy as np
 
 from facepad._graph.ops.compose import branch
 from facepad._graph.ops.sampler import Sampler
-from facepad._graph.ops.tensor import Tensor, concat, const, length, where
+from facepad._graph.ops.tensor import Tensor, const, length, where
 from facepad._graph.session import thumbnail
 from facepad._graph.session.state import Layout, flatten, seal
+from facepad._graph.stages.faces import Face
 
 STEP_EVERY_MS = 150
 _FURTHEST = 0.15
@@ -99,9 +100,7 @@ def repeated(glanced: Glance, like: Outputs) -> tuple[Outputs, Tensor]:
     last = layout.read(glanced.answer)
     passed_ms = (trail.seen_at_ms - trail.stepped_at_ms).astype(np.float32)
     changed = {
-        "box": last["box"] + concat([trail.offset, [0, 0]]),
-        "points": last["points"] + trail.offset,
-        "landmarks": last["landmarks"] + concat([trail.offset, [0]]),
+        **Face(*(last[name] for name in Face._fields)).moved(trail.offset)._asdict(),
         "time_left_ms": (last["time_left_ms"] - passed_ms).clip(0),
         "similarities": glanced.answer[layout.size :].astype(np.float32),
     }

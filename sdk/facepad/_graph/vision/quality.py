@@ -18,7 +18,7 @@ from facepad.errors import PluginError
 
 MAX_ROLL_DEGREES, SIDEWAYS_DEGREES = 50, 60
 """Between these, it is more likely the head that leans than the camera."""
-_LUMA = np.array([[0.299, 0.587, 0.114]])
+LUMA = np.array([[0.299, 0.587, 0.114]])
 _LAPLACIAN = np.array([[0, 1, 0], [1, -4, 1], [0, 1, 0]])
 
 
@@ -78,7 +78,7 @@ def measure(frame: Sampler, face: Face, has_exact_points: Tensor) -> Tensor:
     """(11,), in the order of `Quality`. Rough points would put the eyes and the mouth in the wrong place to be seen."""
     rgb = visibility.face_crop(frame, face)
     pixels = rgb.reshape(3, -1)
-    luma = _LUMA @ pixels
+    luma = LUMA @ pixels
     fine = luma.reshape(1, 1, *rgb.shape[2:])
     coarse = _shrink(fine, 3)
     fine_detail, coarse_detail = _detail(fine), _detail(coarse)
